@@ -4,26 +4,36 @@ import { approvalOperations } from "#features/approvals/operations.ts";
 import { artifactOperations } from "#features/artifacts/operations.ts";
 import { auditOperations } from "#features/audit/operations.ts";
 import { authOperations } from "#features/auth/operations.ts";
+import { checkOperations } from "#features/checks/operations.ts";
 import { claudeOperations } from "#features/claude/operations.ts";
 import { confinementOperations } from "#features/confinement/operations.ts";
 import { documentOperations } from "#features/documents/operations.ts";
+import { failureReportOperations } from "#features/failure-reports/operations.ts";
 import { folderSettingOperations } from "#features/folder-settings/operations.ts";
 import { folderOperations } from "#features/folders/operations.ts";
+import { hostOperations } from "#features/hosts/operations.ts";
+import { inboxOperations } from "#features/inbox/operations.ts";
 import { instanceOperations } from "#features/instance/operations.ts";
 import { keyOperations } from "#features/keys/operations.ts";
 import { machineOperations } from "#features/machines/operations.ts";
+import { metricOperations } from "#features/metrics/operations.ts";
+import { nomadOperations } from "#features/nomad/operations.ts";
 import { noteOperations } from "#features/notes/operations.ts";
+import { notificationOperations } from "#features/notifications/operations.ts";
 import { projectAgentOperations } from "#features/project-agents/operations.ts";
 import { projectOperations } from "#features/projects/operations.ts";
 import { retentionOperations } from "#features/retention/operations.ts";
 import { runOperations } from "#features/runs/operations.ts";
 import { savedPromptOperations } from "#features/saved-prompts/operations.ts";
 import { scheduleOperations } from "#features/schedules/operations.ts";
+import { searchOperations } from "#features/search/operations.ts";
 import { secretOperations } from "#features/secrets/operations.ts";
 import { skillOperations } from "#features/skills/operations.ts";
+import { ssoOperations } from "#features/sso/operations.ts";
 import { taskTransferOperations } from "#features/task-transfer/operations.ts";
 import { taskOperations } from "#features/tasks/operations.ts";
 import { threadOperations } from "#features/threads/operations.ts";
+import { triggerOperations } from "#features/triggers/operations.ts";
 import { userOperations } from "#features/users/operations.ts";
 import { workflowOperations } from "#features/workflows/operations.ts";
 import type { Services } from "./services.ts";
@@ -40,11 +50,14 @@ export const catalog = {
   approvals: approvalOperations,
   secrets: secretOperations,
   keys: keyOperations,
+  sso: ssoOperations,
   artifacts: artifactOperations,
   notes: noteOperations,
   claude: claudeOperations,
+  hosts: hostOperations,
   "project-agents": projectAgentOperations,
   tasks: taskOperations,
+  checks: checkOperations,
   documents: documentOperations,
   "task-transfer": taskTransferOperations,
   "saved-prompts": savedPromptOperations,
@@ -53,6 +66,13 @@ export const catalog = {
   threads: threadOperations,
   workflows: workflowOperations,
   schedules: scheduleOperations,
+  "failure-reports": failureReportOperations,
+  triggers: triggerOperations,
+  notifications: notificationOperations,
+  inbox: inboxOperations,
+  search: searchOperations,
+  metrics: metricOperations,
+  nomad: nomadOperations,
   confinement: confinementOperations,
   retention: retentionOperations,
   instance: instanceOperations,

@@ -20,6 +20,16 @@ import threads from "./019-threads.sql" with { type: "text" };
 import workflows from "./020-workflows.sql" with { type: "text" };
 import schedules from "./021-schedules.sql" with { type: "text" };
 import approvals from "./022-approvals.sql" with { type: "text" };
+import dependencies from "./023-dependencies.sql" with { type: "text" };
+import checks from "./024-checks.sql" with { type: "text" };
+import failureReports from "./025-failure-reports.sql" with { type: "text" };
+import inbox from "./026-inbox.sql" with { type: "text" };
+import hosts from "./027-hosts.sql" with { type: "text" };
+import nomad from "./028-nomad.sql" with { type: "text" };
+import triggers from "./029-triggers.sql" with { type: "text" };
+import notifications from "./030-notifications.sql" with { type: "text" };
+import sso from "./031-sso.sql" with { type: "text" };
+import runStats from "./032-run-stats.sql" with { type: "text" };
 
 /** Applied in order, each once. A released migration never changes: add the next one. */
 export const migrations: Record<string, string> = {
@@ -45,4 +55,14 @@ export const migrations: Record<string, string> = {
   "020-workflows": workflows,
   "021-schedules": schedules,
   "022-approvals": approvals,
+  "023-dependencies": dependencies,
+  "024-checks": checks,
+  "025-failure-reports": failureReports,
+  "026-inbox": inbox,
+  "027-hosts": hosts,
+  "028-nomad": nomad,
+  "029-triggers": triggers,
+  "030-notifications": notifications,
+  "031-sso": sso,
+  "032-run-stats": runStats,
 };

@@ -1,0 +1,1 @@
+export const failureReportOperations = [] as const;

@@ -1,0 +1,5 @@
+import type { Base } from "#core/base.ts";
+
+export function createMetrics(_: Base): object {
+  return {};
+}

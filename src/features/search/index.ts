@@ -1,0 +1,5 @@
+import type { Base } from "#core/base.ts";
+
+export function createSearch(_: Base): object {
+  return {};
+}

@@ -1,0 +1,1 @@
+export const triggerOperations = [] as const;

@@ -1,0 +1,3 @@
+import type { Feature } from "#web/app/feature.ts";
+
+export const hosts: Feature = {};
