@@ -6,9 +6,10 @@ import type { FolderSettingServices } from "#features/folder-settings/index.ts";
 import type { FolderServices } from "#features/folders/index.ts";
 import type { ResolvedJob } from "#features/folders/types.ts";
 import type { RunServices } from "#features/runs/index.ts";
-import type { RunRow } from "#features/runs/tables.ts";
+import { type RunRow, runs as runsTable } from "#features/runs/tables.ts";
 import type { Launch, RunExtension } from "#features/runs/types.ts";
 import type { UserServices } from "#features/users/index.ts";
+import { Listeners } from "#lib/listeners.ts";
 import { now } from "#lib/time.ts";
 import { type Source, sourceOf, versionOf } from "./job-state.ts";
 import { type ApprovalRequest, approvalRequests, lastRunSources } from "./tables.ts";
@@ -28,6 +29,9 @@ export interface ApprovalView {
 
 /** Holds the runs of jobs that take approval, until a second person lets exactly that run go. */
 export class Approvals implements RunExtension {
+  /** Fires inside the transaction that stores a run which awaits approval. */
+  readonly asked = new Listeners<[RunRow]>();
+
   constructor(private readonly deps: Deps) {}
 
   holds(actor: Actor, target: ResolvedJob): boolean {
@@ -44,6 +48,7 @@ export class Approvals implements RunExtension {
       ...versionOf(this.deps, actor, run),
     };
     this.deps.db.insert(approvalRequests).values(request).run();
+    this.asked.emit(run);
   }
 
   /** An approved run may have waited in the queue, and the rule may be newer than the run. */
@@ -62,6 +67,20 @@ export class Approvals implements RunExtension {
       .values({ path: run.path, job: run.job, text: source.text })
       .onConflictDoUpdate({ target: [lastRunSources.path, lastRunSources.job], set: { text: source.text } })
       .run();
+  }
+
+  /** The waiting runs that the actor's user may decide, oldest first. The queue's size bounds them. */
+  waitingFor(actor: Actor): RunRow[] {
+    const waiting = this.deps.db.select().from(runsTable).where(eq(runsTable.state, "awaiting_approval"));
+    return waiting
+      .orderBy(runsTable.seq)
+      .all()
+      .filter((run) => this.mayDecide(actor, run));
+  }
+
+  mayDecide(actor: Actor, run: RunRow): boolean {
+    const request = this.deps.runs.sees(actor, run) ? this.requestOf(run.id) : undefined;
+    return request !== undefined && !refusalOf(() => this.requireDecider(actor, run, request));
   }
 
   /** Null for a run that needed none. */
