@@ -12,6 +12,7 @@ import {
   failingClaude,
   folderFiles,
   seedFolder,
+  seedInstance,
   seedProject,
   seedThread,
 } from "#tests/support/everything/seed.ts";
@@ -37,6 +38,7 @@ async function makeFixture() {
   await owner.call("post_note", { body: `@admin ${marker}-note` });
   const project = await seedProject(owner, "SHOP", marker, folder);
   const refs = {
+    ...(await seedInstance(owner)),
     ...(await seedThread(owner, project, marker)),
     ...project,
     ...(await seedFolder(owner, folder, marker)),

@@ -8,6 +8,7 @@ import { join } from "node:path";
 import type { Operation } from "#core/operation.ts";
 import type { Json } from "#tests/support/caller.ts";
 import { Arguments, answerOf } from "#tests/support/everything/arguments.ts";
+import { parts } from "#tests/support/everything/part.ts";
 import { password } from "#tests/support/people.ts";
 import { root } from "../../scripts/build.ts";
 import { type Kind, kinds, markers, startInstance } from "./instance.ts";
@@ -109,7 +110,14 @@ for (const { title, caller, closedKinds, own, heard } of strangers) {
 }
 
 test("the closed things made an event of every topic", () => {
-  const aboutTheInstance = ["users", "tokens", "instance-settings", "retention", "task-types"];
+  const aboutTheInstance = [
+    "users",
+    "tokens",
+    "instance-settings",
+    "retention",
+    "task-types",
+    ...parts().flatMap((part) => part.instanceTopics ?? []),
+  ];
   const topics = [...new Bun.Glob("src/**/*.ts").scanSync({ cwd: root })].flatMap(
     (file) => readFileSync(join(root, file), "utf8").match(/(?<=topic: ")[\w-]+/g) ?? [],
   );

@@ -8,6 +8,7 @@ import {
   folderFiles,
   type Refs,
   seedFolder,
+  seedInstance,
   seedProject,
   seedThread,
 } from "#tests/support/everything/seed.ts";
@@ -34,13 +35,14 @@ export async function startInstance() {
   server.user("outsider", { role: "runner", policy });
   const [owner, limited, outsider] = await Promise.all(["admin", "limited", "outsider"].map(server.signIn));
 
+  const ofTheInstance = await seedInstance(owner);
   const project = await seedProject(owner, "SHOP", "plain", "shop");
   const common = await owner.call("create_skill", {
     scope: "organization",
     name: "common",
     content: "plain",
   });
-  const ofTheOrganization = { "copy_skill.skillId": common.skillId };
+  const ofTheOrganization = { ...ofTheInstance, "copy_skill.skillId": common.skillId };
   const open = { ...project, ...ofTheOrganization, ...(await seedFolder(owner, "shop", "plain")) };
   const admit = (id: string, user: string) => owner.call("set_project_member", { id, user, role: "admin" });
   for (const user of ["limited", "outsider"]) await admit(project.projectId, user);

@@ -5,6 +5,7 @@ import {
   fillProject,
   folderFiles,
   seedFolder,
+  seedInstance,
   seedThread,
 } from "#tests/support/everything/seed.ts";
 import { projectKey, type Size, startSeeded } from "../seeds/instance.ts";
@@ -32,8 +33,10 @@ export async function startWalk(size: Size, user: string): Promise<Walk & AsyncD
     programs: { claude: instantClaude },
     args: ["--name", "desk"],
   });
-  const project = await fillProject(owner, projectId, "plain");
+  await owner.call("update_project", { projectId, folders: [folder] });
+  const project = await fillProject(owner, projectId, "plain", folder);
   const refs = {
+    ...(await seedInstance(owner)),
     ...(await seedThread(browser, project, "plain")),
     ...project,
     ...(await seedFolder(owner, folder, "plain")),

@@ -38,15 +38,30 @@ export class Launcher {
     const { passEnv, recordingCap } = runSettings.get();
     const env = baseEnvironment(run, actor, passEnv);
     const { command, cwd } = target;
-    const launch: Launch = { run, actor, target, command, cwd, env, secrets: [], stopSignal: "SIGTERM" };
+    const launch: Launch = {
+      run,
+      actor,
+      target,
+      command,
+      cwd,
+      env,
+      secrets: [],
+      withSecrets: true,
+      stopSignal: "SIGTERM",
+    };
+    for (const extension of this.extensions) await extension.locate?.(launch);
     await access.builtIns.get(run.job)?.prepare(launch);
     for (const extension of this.extensions) await extension.prepare?.(launch);
 
-    const { run: _run, actor: _actor, target: _target, ...process } = launch;
-    const limits = { cap: recordingCap, timeoutSeconds: live.timeout ?? undefined };
     return {
-      ...process,
-      ...limits,
+      command: launch.command,
+      cwd: launch.cwd,
+      env: launch.env,
+      secrets: launch.secrets,
+      stopSignal: launch.stopSignal,
+      confinement: launch.confinement,
+      cap: recordingCap,
+      timeoutSeconds: live.timeout ?? undefined,
       dir: this.deps.runPaths.recording(run.id),
       key: live.key,
       size: live.size ?? defaultSize,

@@ -42,6 +42,10 @@ interface Deps {
 
 /** Starting, finding and ending runs: what operations and other features call. */
 export class Runs {
+  /** Starts a job as one of a task's checks. The feature that knows of checks replaces it. */
+  startForTask: (actor: Actor, request: RunRequest, task: string) => Promise<RunRow> = () =>
+    fail(notFound("no task has checks"));
+
   constructor(private readonly deps: Deps) {}
 
   defineJob(job: BuiltInJob): void {
@@ -87,12 +91,14 @@ export class Runs {
     const { path, job, declared, forced } = target;
     const builtIn = access.builtIns.get(job);
     const id = options.id ?? newId();
-    const lane = builtIn ? null : JSON.stringify([path, job]);
+    const lane = builtIn ? null : JSON.stringify([path, job, ...(options.lane ? [options.lane] : [])]);
     const takesSlot = !builtIn?.slotless;
     const ownTimeout = builtIn?.slotless ? undefined : folderSettings.timeoutOf(target);
     const timeouts = [options.timeout, ownTimeout].filter((seconds) => seconds !== undefined);
 
-    const holder = this.deps.launcher.extensions.find((extension) => extension.holds?.(actor, target));
+    const holder = this.deps.launcher.extensions.find((extension) =>
+      extension.holds?.(actor, target, options),
+    );
 
     return db.atomically(() => {
       this.makeWay(lane, takesSlot, options.whenBusy ?? "refuse");

@@ -68,6 +68,10 @@ export interface StartOptions {
   timeout?: number;
   /** When the job has a live run: refuse with 409, wait for it, or stop it and go next. */
   whenBusy?: "refuse" | "queue" | "replace";
+  /** Sets the run apart from its job's others, which it neither waits for nor holds up. */
+  lane?: string;
+  /** Asks for approval, whatever the job's own rule. */
+  hold?: boolean;
   size?: TerminalSize;
   /** JSON for a built-in job, kept as `RunRow.data`. No request can set it. */
   data?: unknown;
@@ -84,6 +88,8 @@ export interface Launch {
   env: Record<string, string>;
   /** Values to mask in the output. */
   secrets: string[];
+  /** False keeps secrets and SSH keys from the run. */
+  withSecrets: boolean;
   stopSignal: NodeJS.Signals;
   confinement?: Policy;
 }
@@ -102,8 +108,10 @@ export interface RunExtension {
   /** Throws to refuse a run before it is stored. */
   admit?(actor: Actor, target: ResolvedJob): void;
   /** Whether a new run has to wait for `runs.release`. If so, `held` follows in the transaction that stores it. */
-  holds?(actor: Actor, target: ResolvedJob): boolean;
+  holds?(actor: Actor, target: ResolvedJob, options: StartOptions): boolean;
   held?(actor: Actor, run: RunRow): void;
+  /** Comes before every `prepare`, to change where the run works and what it is trusted with. */
+  locate?(launch: Launch): unknown;
   /** What this throws fails the run, with the message as its error. */
   prepare?(launch: Launch): unknown;
   /** Runs before the end is stored, also for a run that ended while the server was down. */

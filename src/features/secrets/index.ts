@@ -16,6 +16,7 @@ export function createSecrets(deps: Base & UserServices & FolderServices & RunSe
 
   deps.runs.extend({
     prepare(launch): void {
+      if (!launch.withSecrets) return;
       const { path, job } = launch.run;
       // A repository can give a job of its own any name, such as `@claude:lint`.
       const isClaude = job.startsWith("@claude") && deps.runAccess.builtIns.has(job);

@@ -3,6 +3,7 @@ import { catalog } from "#catalog.ts";
 import type { JsonSchema } from "#core/json-schema.ts";
 import type { Operation } from "#core/operation.ts";
 import type { Caller, Json } from "../caller.ts";
+import { merged } from "./part.ts";
 import { type Refs, searchWord } from "./seed.ts";
 
 /** Arguments that name nothing in a folder, project or thread, keyed as `Refs` are. */
@@ -30,11 +31,9 @@ const samples: Refs = {
   "documents.runId": "a label of the caller's",
   "secrets.name": "SAMPLE",
   "secrets.value": "a long value",
-  "load_skill.name": "guide",
-  "read_skill_file.name": "guide",
-  "read_skill_file.path": "notes.md",
   "update_task_link.id": "link",
   "update_task_link.link": { kind: "branch", name: "main", repo: "a/b" },
+  ...merged("samples"),
 };
 
 /** Fields that a schema leaves optional but that a call needs to get anywhere. */
@@ -42,17 +41,15 @@ const alsoNeeded: Record<string, string[]> = {
   create_thread: ["profileId", "pathId", "cliType"],
   list_threads: ["projectId"],
   create_schedule: ["folder", "job"],
-  ...Object.fromEntries(
-    ["list_prompts", "create_prompt", "list_skills", "create_skill"].map((name) => [name, ["projectId"]]),
-  ),
-  import_skill: ["projectId", "name"],
-  update_skill: ["content"],
+  list_prompts: ["projectId"],
+  create_prompt: ["projectId"],
   update_prompt: ["content"],
   note_comment: ["body"],
   ask_prompt: ["folder"],
   update_task_link: ["link"],
   update_task_list: ["name"],
   update_task_label: ["name"],
+  ...merged("alsoNeeded"),
 };
 
 const looksLikeRef = /^ids?$|Ids?$|^(folder|project|thread|task|workflow|run)s?$/;

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { connectMachine } from "../agents/machine.ts";
 import type { Caller, Json } from "../caller.ts";
 import { type Files, tempDir } from "../files.ts";
+import { withParts } from "./part.ts";
 
 /**
  * The arguments that name what was seeded. A key is a field, or for a field whose meaning varies
@@ -24,6 +25,9 @@ export function folderFiles(folder: string, marker: string): Files {
   };
 }
 
+/** One of each thing that belongs to no folder or project. */
+export const seedInstance = (owner: Caller) => withParts({}, (part) => part.seedInstance?.(owner));
+
 /** One of each thing that belongs to a folder from `folderFiles`. Each has the marker in its text. */
 export async function seedFolder(owner: Caller, folder: string, marker: string): Promise<Refs> {
   const text = `${marker} ${searchWord}`;
@@ -41,7 +45,7 @@ export async function seedFolder(owner: Caller, folder: string, marker: string):
   const workflow = await call("create_workflow", { name: marker, description: text, steps });
   const workflowRun = await call("run_workflow", { workflow: workflow.id, input: text, wait: 50 });
   const schedule = await call("create_schedule", { folder, job: marker, cron: "@yearly", paused: true });
-  return {
+  const refs = {
     folder,
     folders: [folder],
     unconfinedFolders: [folder],
@@ -64,6 +68,7 @@ export async function seedFolder(owner: Caller, folder: string, marker: string):
     "workflows.id": workflowRun.id,
     "schedules.id": schedule.id,
   };
+  return withParts(refs, (part) => part.seedFolder?.(owner, refs, marker));
 }
 
 /** A new project with one of each thing in it, and a deleted project beside it. */
@@ -72,10 +77,18 @@ export async function seedProject(owner: Caller, key: string, marker: string, fo
   const { projectId } = await owner.call("create_project", { name: text, key, folders: [folder] });
   const deleted = await owner.call("create_project", { name: text, key: `${key}X` });
   await owner.call("delete_project", { projectId: deleted.projectId });
-  return { ...(await fillProject(owner, projectId, marker)), "restore_project.projectId": deleted.projectId };
+  return {
+    ...(await fillProject(owner, projectId, marker, folder)),
+    "restore_project.projectId": deleted.projectId,
+  };
 }
 
-export async function fillProject(owner: Caller, projectId: string, marker: string): Promise<Refs> {
+export async function fillProject(
+  owner: Caller,
+  projectId: string,
+  marker: string,
+  folder: string,
+): Promise<Refs> {
   const text = `${marker} ${searchWord}`;
   const add = (operation: string, input: object = {}) =>
     owner.call(operation, { projectId, name: text, ...input });
@@ -102,7 +115,7 @@ export async function fillProject(owner: Caller, projectId: string, marker: stri
   await owner.call("update_skill", { skillId, edits: [{ op: "write", path: "notes.md", content: text }] });
   const { promptId } = await owner.call("create_prompt", { projectId, key: marker, content: text });
   await owner.call("set_thread_budget", { projectId, maxDepth: 2 });
-  return {
+  const refs = {
     projectId,
     projects: [projectId],
     "projects.id": projectId,
@@ -116,6 +129,7 @@ export async function fillProject(owner: Caller, projectId: string, marker: stri
     agents: [projectAgentId],
     filters: { delegatedToAgentId: projectAgentId },
     taskId,
+    task: taskId,
     taskIds: [taskId],
     identifiers: [taskId],
     parentId: other,
@@ -132,6 +146,7 @@ export async function fillProject(owner: Caller, projectId: string, marker: stri
     otherId: skillId,
     promptId,
   };
+  return withParts(refs, (part) => part.seedProject?.(owner, refs, marker, folder));
 }
 
 /** A machine of the owner's in a seeded project, and a thread on it that waits for an answer. */

@@ -9,7 +9,7 @@ import type { RunServices } from "../index.ts";
 import type { Tail } from "../output.ts";
 import { type RunStats, runStats } from "../stats.ts";
 import { sizeFields } from "../terminal.ts";
-import { type Run, type RunRequest, runStates, type StartOptions } from "../types.ts";
+import { type Run, runStates } from "../types.ts";
 
 const operation = operationsOn<Base & RunServices>();
 
@@ -41,15 +41,11 @@ export const argsField = () =>
     .max(200);
 
 /** Adds the way on to a refusal. Only these callers have it: a schedule or a workflow cannot force a run. */
-function startAdvised({ actor, runs }: RunServices & Call, request: RunRequest, options?: StartOptions): Run {
-  try {
-    return runs.view(runs.start(actor, request, options));
-  } catch (error) {
-    if (error instanceof AppError && error.details?.liveRun) error.message += "; wait for it with get_run";
-    if (error instanceof AppError && error.details?.closedHours)
-      error.message += "; to run it now, give force with a reason";
-    throw error;
-  }
+function advise(error: unknown): never {
+  if (error instanceof AppError && error.details?.liveRun) error.message += "; wait for it with get_run";
+  if (error instanceof AppError && error.details?.closedHours)
+    error.message += "; to run it now, give force with a reason";
+  throw error;
 }
 
 async function awaitRun(
@@ -94,15 +90,25 @@ export const runLifeOperations = [
     credential: "run",
     narrowable: true,
     tool: { toolset: "jobs" },
-    audit: ["folder", "job", "force", "reason"],
+    audit: ["folder", "job", "task", "force", "reason"],
     refusedArguments: {
       args: "run_job takes no args; give them in a job step of create_workflow, or to POST /api/runs",
       dir: "run_job takes no dir; list_jobs names each directory with jobs as a folder of its own",
     },
-    input: () => ({ ...jobFields(), wait: waitField(), lines: linesField() }),
-    handler({ wait, lines, ...request }, context): Run | Promise<Run & Tail> {
-      const run = startAdvised(context, request);
-      return wait > 0 ? awaitRun(run.id, wait, lines, context) : run;
+    input: () => ({
+      ...jobFields(),
+      task: nameField()
+        .optional()
+        .describe("Run it as this task's check, on the task's branch if it has one"),
+      wait: waitField(),
+      lines: linesField(),
+    }),
+    async handler({ task, wait, lines, ...request }, context): Promise<Run | (Run & Tail)> {
+      const { actor, runs } = context;
+      const run = await Promise.try(() =>
+        task ? runs.startForTask(actor, request, task) : runs.start(actor, request),
+      ).catch(advise);
+      return wait > 0 ? awaitRun(run.id, wait, lines, context) : runs.view(run);
     },
   }),
 
@@ -123,10 +129,13 @@ export const runLifeOperations = [
       replace: z.boolean().optional(),
       size: z.object(sizeFields()).optional().describe("The terminal's size at the start"),
     }),
-    handler({ replace, size, ...request }, context): Run {
-      if (replace && !hasCredential(context.actor, "token"))
-        throw forbidden("an agent's token cannot end a run");
-      return startAdvised(context, request, { size, whenBusy: replace ? "replace" : "refuse" });
+    handler({ replace, size, ...request }, { actor, runs }): Run {
+      if (replace && !hasCredential(actor, "token")) throw forbidden("an agent's token cannot end a run");
+      try {
+        return runs.view(runs.start(actor, request, { size, whenBusy: replace ? "replace" : "refuse" }));
+      } catch (error) {
+        return advise(error);
+      }
     },
   }),
 
