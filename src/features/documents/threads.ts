@@ -4,6 +4,7 @@ import { conflict, invalid, notFound } from "#core/errors.ts";
 import type { Db } from "#db/database.ts";
 import type { Projects } from "#features/projects/projects.ts";
 import { type CommentView, commentView, requireSayOver } from "#features/tasks/comments.ts";
+import type { TaskHooks } from "#features/tasks/hooks.ts";
 import type { Users } from "#features/users/users.ts";
 import { newId } from "#lib/ids.ts";
 import { now } from "#lib/time.ts";
@@ -32,6 +33,7 @@ interface Deps {
   db: Db;
   users: Users;
   projects: Projects;
+  taskHooks: TaskHooks;
   documents: Documents;
 }
 
@@ -91,12 +93,11 @@ export class DocumentThreads {
   update(actor: Actor, id: string, content: string): void {
     const { comment, ...access } = this.require(actor, id);
     requireSayOver(access, comment, "edit", this.deps.projects);
-    this.deps.db
-      .update(documentComments)
-      .set({ content, editedAt: now() })
-      .where(eq(documentComments.id, id))
-      .run();
-    this.deps.documents.announce(access);
+    const { db } = this.deps;
+    db.atomically(() => {
+      db.update(documentComments).set({ content, editedAt: now() }).where(eq(documentComments.id, id)).run();
+      this.announce(access, id, content, comment.content);
+    });
   }
 
   /** A root comment takes its replies along, so deleting it takes a say over each of them. */
@@ -110,7 +111,7 @@ export class DocumentThreads {
   }
 
   private insert(access: DocumentAccess, fields: Partial<DocumentComment> & { content: string }): string {
-    const { db, documents } = this.deps;
+    const { db } = this.deps;
     const documentId = access.document.id;
     const held = db
       .select({ count: count() })
@@ -120,11 +121,24 @@ export class DocumentThreads {
     if ((held?.count ?? 0) >= mostComments)
       throw conflict(`an artifact holds at most ${mostComments} comments`);
     const id = newId();
-    db.insert(documentComments)
-      .values({ ...fields, id, documentId, authorId: access.actor.userId, createdAt: now() })
-      .run();
-    documents.announce(access);
+    db.atomically(() => {
+      db.insert(documentComments)
+        .values({ ...fields, id, documentId, authorId: access.actor.userId, createdAt: now() })
+        .run();
+      this.announce(access, id, fields.content, null);
+    });
     return id;
+  }
+
+  private announce(access: DocumentAccess, commentId: string, text: string, previous: string | null): void {
+    this.deps.taskHooks.written.emit({
+      ...access,
+      documentId: access.document.id,
+      commentId,
+      text,
+      previous,
+    });
+    this.deps.documents.announce(access);
   }
 
   private require(actor: Actor, id: string): DocumentAccess & { comment: DocumentComment } {

@@ -7,6 +7,7 @@ import type { CommentView } from "#features/tasks/comments.ts";
 import type { TaskDeps, TaskServices } from "#features/tasks/index.ts";
 import { labelView } from "#features/tasks/summaries.ts";
 import { type Task, tasks } from "#features/tasks/tables.ts";
+import type { ProjectAccess } from "#features/tasks/tasks.ts";
 import { formulaStart } from "./formulas.ts";
 
 export const exportFormats = ["csv", "json"] as const;
@@ -17,9 +18,14 @@ const sliceSize = 100;
 export class TaskExporter {
   constructor(private readonly deps: TaskDeps & TaskServices & DocumentServices) {}
 
-  export(project: Project, format: (typeof exportFormats)[number], listRef: string | undefined): Response {
+  export(
+    access: ProjectAccess,
+    format: (typeof exportFormats)[number],
+    listRef: string | undefined,
+  ): Response {
+    const { project } = access;
     const slices = this.slices(project, listRef && this.deps.taskLists.require(project.id, listRef).id);
-    const text = format === "csv" ? this.csv(project, slices) : this.json(project, slices);
+    const text = format === "csv" ? this.csv(project, slices) : this.json(access, slices);
     const body = new ReadableStream({
       async pull(controller): Promise<void> {
         const { done, value } = await text.next();
@@ -86,7 +92,8 @@ export class TaskExporter {
   }
 
   /** Each task as `get_task` gives it, but with all its comments and its documents' content. */
-  private async *json(project: Project, slices: AsyncIterable<Task[]>): AsyncGenerator<string> {
+  private async *json(access: ProjectAccess, slices: AsyncIterable<Task[]>): AsyncGenerator<string> {
+    const { project } = access;
     const { taskLists, taskLabels } = this.deps;
     const head = {
       project: { projectId: project.id, key: project.key, name: project.name },
@@ -97,16 +104,16 @@ export class TaskExporter {
     yield `${JSON.stringify(head).slice(0, -1)},"tasks":[`;
     for await (const slice of slices) {
       for (const task of slice) {
-        yield `${separator}\n${JSON.stringify(this.whole(project, task))}`;
+        yield `${separator}\n${JSON.stringify(await this.whole(access, task))}`;
         separator = ",";
       }
     }
     yield "\n]}\n";
   }
 
-  private whole(project: Project, task: Task): object {
+  private async whole(access: ProjectAccess, task: Task): Promise<object> {
     const { taskDetails, taskComments, documents, documentThreads } = this.deps;
-    const { subtasks, commentsCursor, ...detail } = taskDetails.of(project, task);
+    const { subtasks, commentsCursor, ...detail } = await taskDetails.of({ ...access, task });
     const comments: CommentView[] = detail.comments;
     for (let cursor: string | null | undefined = commentsCursor; cursor; ) {
       const earlier = taskComments.page(task, cursor);

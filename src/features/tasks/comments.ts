@@ -9,6 +9,7 @@ import { once } from "#lib/once.ts";
 import { now } from "#lib/time.ts";
 import type { Announce } from "./announce.ts";
 import { Cursors } from "./cursor.ts";
+import type { TaskHooks } from "./hooks.ts";
 import { type Task, taskComments } from "./tables.ts";
 import type { ProjectAccess, TaskAccess, Tasks } from "./tasks.ts";
 
@@ -27,6 +28,7 @@ interface Deps {
   users: Users;
   projects: Projects;
   tasks: Tasks;
+  taskHooks: TaskHooks;
   announce: Announce;
 }
 
@@ -93,10 +95,14 @@ export class TaskComments {
   }
 
   /** Gives the comment's ID. */
-  create({ actor, task }: TaskAccess, content: string): string {
-    const id = this.add(actor, task, content);
-    this.deps.announce(task.projectId);
-    return id;
+  create(access: TaskAccess, content: string): string {
+    const { db, taskHooks, announce } = this.deps;
+    return db.atomically(() => {
+      const commentId = this.add(access.actor, access.task, content);
+      taskHooks.written.emit({ ...access, commentId, text: content, previous: null });
+      announce(access.project.id);
+      return commentId;
+    });
   }
 
   /** `create` within a larger write, which announces itself. */
@@ -107,16 +113,15 @@ export class TaskComments {
   }
 
   update(actor: Actor, id: string, content: string): CommentView {
-    const { db, users, announce } = this.deps;
-    const { project } = this.require(actor, id, "edit");
-    const row = db
-      .update(taskComments)
-      .set({ content, editedAt: now() })
-      .where(eq(taskComments.id, id))
-      .returning()
-      .get();
-    announce(project.id);
-    return commentView(row, users);
+    const { db, users, taskHooks, announce } = this.deps;
+    const { comment, ...access } = this.require(actor, id, "edit");
+    const changes = { content, editedAt: now() };
+    db.atomically(() => {
+      db.update(taskComments).set(changes).where(eq(taskComments.id, id)).run();
+      taskHooks.written.emit({ ...access, commentId: id, text: content, previous: comment.content });
+      announce(access.project.id);
+    });
+    return commentView({ ...comment, ...changes }, users);
   }
 
   delete(actor: Actor, id: string): void {
@@ -125,11 +130,11 @@ export class TaskComments {
     this.deps.announce(project.id);
   }
 
-  private require(actor: Actor, id: string, action: "edit" | "delete"): TaskAccess {
+  private require(actor: Actor, id: string, action: "edit" | "delete"): TaskAccess & { comment: Comment } {
     const { db, tasks, projects } = this.deps;
     const comment = db.select().from(taskComments).where(eq(taskComments.id, id)).get();
     const access = tasks.requireOwner(actor, comment?.taskId, "member", `there is no comment "${id}"`);
     requireSayOver(access, comment as Comment, action, projects);
-    return access;
+    return { ...access, comment: comment as Comment };
   }
 }

@@ -6,7 +6,7 @@ import type { AttachmentView, TaskAttachments } from "./attachments.ts";
 import type { CommentView, TaskComments } from "./comments.ts";
 import type { TaskSummaries, TaskSummary } from "./summaries.ts";
 import type { ExternalLink, Task } from "./tables.ts";
-import { refOf, type TaskBrief, type Tasks } from "./tasks.ts";
+import { refOf, type TaskAccess, type TaskBrief, type Tasks } from "./tasks.ts";
 
 export interface TaskAddress {
   taskId: string;
@@ -46,6 +46,8 @@ export interface TaskDetail extends TaskSummary, TaskAddress {
   commentsCursor?: string;
 }
 
+type Part = (access: TaskAccess) => Partial<TaskDetail> | Promise<Partial<TaskDetail>>;
+
 interface Deps {
   config: Config;
   users: Users;
@@ -58,11 +60,17 @@ interface Deps {
 /** A task with all that hangs on it. */
 export class TaskDetails {
   private documentsOf: (task: Task) => DocumentSummary[] = () => [];
+  private readonly parts: Part[] = [];
 
   constructor(private readonly deps: Deps) {}
 
   registerDocuments(documentsOf: (task: Task) => DocumentSummary[]): void {
     this.documentsOf = documentsOf;
+  }
+
+  /** Adds fields, which a later feature declares by augmenting `TaskDetail`. */
+  register(part: Part): void {
+    this.parts.push(part);
   }
 
   address(project: Project, task: Task): TaskAddress {
@@ -71,7 +79,11 @@ export class TaskDetails {
     return { taskId: task.id, refId, taskPath, taskUrl: this.deps.config.url + taskPath };
   }
 
-  of(project: Project, task: Task): TaskDetail {
+  async of(access: TaskAccess): Promise<TaskDetail> {
+    return Object.assign(this.own(access), ...(await Promise.all(this.parts.map((part) => part(access)))));
+  }
+
+  private own({ project, task }: TaskAccess): TaskDetail {
     const { users, tasks, taskSummaries, taskComments, taskAttachments } = this.deps;
     const { comments, cursor } = taskComments.page(task);
     return {

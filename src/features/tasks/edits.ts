@@ -6,6 +6,7 @@ import { sameName } from "#lib/same-name.ts";
 import { now } from "#lib/time.ts";
 import type { Link, TaskInput } from "./fields.ts";
 import type { TaskHistory } from "./history.ts";
+import type { TaskHooks } from "./hooks.ts";
 import type { TaskLabels } from "./labels.ts";
 import type { TaskLists } from "./lists.ts";
 import type { Ranks } from "./ranks.ts";
@@ -31,6 +32,7 @@ interface Deps {
   taskLabels: TaskLabels;
   taskTypes: TaskTypes;
   taskHistory: TaskHistory;
+  taskHooks: TaskHooks;
   taskTree: TaskTree;
   taskWriter: TaskWriter;
   ranks: Ranks;
@@ -62,7 +64,7 @@ export class TaskEdits {
       listId: list.id,
       parentId: parent?.id,
     };
-    return taskWriter.write(access, (edit) => edit.insert(fields));
+    return taskWriter.write(access, (edit) => this.attach({ ...access, task: edit.insert(fields) }, input));
   }
 
   update(access: TaskAccess, input: TaskInput, baseVersion?: number): Task {
@@ -70,7 +72,9 @@ export class TaskEdits {
     const changes = this.resolve(access, task, input);
     if (baseVersion)
       this.deps.taskHistory.requireUnchanged(access, baseVersion, changedFields(task, changes));
-    return this.deps.taskWriter.write(access, (edit) => edit.save(task, changes));
+    return this.deps.taskWriter.write(access, (edit) =>
+      this.attach({ ...access, task: edit.save(task, changes) }, input),
+    );
   }
 
   /** All of the tasks change, or none does. Gives their IDs. */
@@ -121,6 +125,12 @@ export class TaskEdits {
       this.deps.taskHistory.record({ ...access, task: saved }, "link", captionOf(old), captionOf(link));
       return links;
     });
+  }
+
+  /** Sees to the arguments that are kept outside the task's row. */
+  private attach(access: TaskAccess, { checks }: TaskInput): Task {
+    if (checks) this.deps.taskHooks.checksGiven.emit(access, checks);
+    return access.task;
   }
 
   /** The ID of a user who can see the project; `given` is an ID, a name or "me". */

@@ -49,10 +49,16 @@ export const propertyFields = () => ({
   label: nameField().nullish().describe("ID or name"),
 });
 
+export const checksField = () =>
+  z.array(z.object({ folder: nameField(), job: nameField() })).max(limits.checks);
+
+export type Check = z.output<ReturnType<typeof checksField>>[number];
+
 export const contentFields = () => ({
   name: titleField(limits.nameLength),
   description: z.string().max(limits.descriptionLength).nullish().describe("Markdown"),
   tags: tagsField().optional(),
+  checks: checksField().optional().describe("Jobs that must pass before Done; replaces all"),
 });
 
 export type TaskInput = Partial<

@@ -31,7 +31,8 @@ const trackedFields = {
 
 type Tracked = keyof typeof trackedFields;
 
-export type HistoryField = (typeof trackedFields)[Tracked] | "created" | "link" | "attachment" | "document";
+export type HistoryField =
+  (typeof trackedFields)[Tracked] | "created" | "link" | "attachment" | "document" | "check" | "override";
 
 export interface HistoryEntry {
   id: number;

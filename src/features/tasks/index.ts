@@ -10,6 +10,7 @@ import { TaskComments } from "./comments.ts";
 import { TaskDetails } from "./details.ts";
 import { TaskEdits } from "./edits.ts";
 import { TaskHistory } from "./history.ts";
+import { TaskHooks } from "./hooks.ts";
 import { TaskLabels } from "./labels.ts";
 import { TaskLists } from "./lists.ts";
 import { TaskPurge } from "./purge.ts";
@@ -32,6 +33,7 @@ export interface TaskServices {
   taskTypes: TaskTypes;
   taskColumns: TaskColumns;
   taskHistory: TaskHistory;
+  taskHooks: TaskHooks;
   taskWriter: TaskWriter;
   taskTree: TaskTree;
   taskEdits: TaskEdits;
@@ -50,9 +52,11 @@ export function createTasks(deps: TaskDeps): TaskServices {
   const { db, events, lifecycle, projects, projectSettings, organizations } = deps;
   const announce = announcer(events, projects);
   const taskLists = new TaskLists(db, announce);
+  const tasks = new Tasks(db, projects);
   const basics = {
-    tasks: new Tasks(db, projects),
+    tasks,
     taskSettings: new TaskSettings(db, announce),
+    taskHooks: new TaskHooks(tasks),
     taskLists,
     taskLabels: new TaskLabels(db, announce),
     taskTypes: new TaskTypes(db, events, organizations),

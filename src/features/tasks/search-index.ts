@@ -9,7 +9,7 @@ const facetFields = ["projectId", "state", "listId", "status", "assigneeId", "ag
 
 export type Facets = Partial<Pick<Task, (typeof facetFields)[number]>>;
 
-export const indexedFields: ReadonlySet<string> = new Set([...facetFields, "name", "description", "tags"]);
+export const indexedFields = [...facetFields, "name", "description", "tags"] as const;
 
 /** Where a result stands: its tier, then newest first. A task that is added meanwhile shifts no other. */
 export interface Hit {

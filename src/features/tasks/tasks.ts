@@ -89,6 +89,11 @@ export class Tasks {
     return { actor, task, project: this.projects.requireOwner(actor, task.projectId, role, missing) };
   }
 
+  /** The same task as it is now, after an `await`. */
+  current(access: TaskAccess): TaskAccess {
+    return { ...access, task: this.requireIn(access.project, access.task.id) };
+  }
+
   requireIn(project: Project, ref: string): Task {
     const task = this.find(project, ref);
     return task && !task.deletedAt

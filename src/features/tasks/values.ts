@@ -32,6 +32,7 @@ export const limits = {
   labels: 20,
   types: 50,
   links: 20,
+  checks: 20,
   tags: 50,
   tagLength: 50,
   nameLength: 500,

@@ -1,10 +1,12 @@
-import { eq, getTableColumns, type Placeholder, sql } from "drizzle-orm";
+import { eq, getTableColumns, sql } from "drizzle-orm";
 import type { Db } from "#db/database.ts";
+import { placeholders } from "#db/placeholders.ts";
 import { newId } from "#lib/ids.ts";
 import { once } from "#lib/once.ts";
 import { now } from "#lib/time.ts";
 import type { Announce } from "./announce.ts";
 import type { TaskHistory } from "./history.ts";
+import type { TaskHooks } from "./hooks.ts";
 import type { Ranks } from "./ranks.ts";
 import { indexedFields, type SearchIndex } from "./search-index.ts";
 import type { TaskSettings } from "./settings.ts";
@@ -25,12 +27,19 @@ export interface Edit {
   save(task: Task, changes: Changes): Task;
 }
 
+/** A task as a transaction found it and left it. */
+interface Written {
+  before: Task | undefined;
+  task: Task;
+}
+
 interface Deps {
   db: Db;
   announce: Announce;
   ranks: Ranks;
   searchIndex: SearchIndex;
   taskHistory: TaskHistory;
+  taskHooks: TaskHooks;
   taskSettings: TaskSettings;
 }
 
@@ -55,11 +64,7 @@ export function changedFields(task: Task, changes: Changes): Array<keyof Changes
 /** Every write of a task's row goes through here, which keeps its version, history and index true. */
 export class TaskWriter {
   private readonly insertRow = once(() =>
-    this.deps.db
-      .insert(tasks)
-      .values(placeholders(Object.keys(blank)))
-      .returning({ seq: tasks.seq })
-      .prepare(),
+    this.deps.db.insert(tasks).values(placeholders(tasks)).returning({ seq: tasks.seq }).prepare(),
   );
 
   /** One statement for each set of columns: SQLite rewrites the indexes of every column that is named. */
@@ -69,21 +74,35 @@ export class TaskWriter {
 
   write<T>(access: ProjectAccess, work: (edit: Edit) => T): T {
     const { db, searchIndex, announce } = this.deps;
-    // The index is written last, as it would flush its buffer at every statement in between.
-    const stale = new Map<number, Task>();
+    const written = new Map<number, Written>();
+    const note = (task: Task, before: Task | undefined): Task => {
+      if (task !== before) written.set(task.seq, { before, ...written.get(task.seq), task });
+      return task;
+    };
     let result!: T;
     db.atomically(() => {
       result = work({
-        insert: (fields) => this.insert(access, fields, stale),
-        save: (task, changes) => this.save(access, task, changes, stale),
+        insert: (fields) => note(this.insert(access, fields), undefined),
+        save: (task, changes) => note(this.save(access, task, changes), task),
       });
-      searchIndex.put([...stale.values()]);
+      for (const one of written.values()) this.tell(access, one);
+      // The index is written last, as it would flush its buffer at every statement in between.
+      searchIndex.put([...written.values()].filter(isStale).map(({ task }) => task));
       announce(access.project.id);
     });
     return result;
   }
 
-  private insert(access: ProjectAccess, fields: Changes, stale: Map<number, Task>): Task {
+  private tell({ actor, project }: ProjectAccess, { task, before }: Written): void {
+    const { taskHooks } = this.deps;
+    taskHooks.saved.emit({ actor, project, task }, before);
+    const [text, previous] = [task.description, before?.description ?? null];
+    const isImport = !before && task.importKey;
+    if (text && text !== previous && !isImport)
+      taskHooks.written.emit({ actor, project, task, text, previous });
+  }
+
+  private insert(access: ProjectAccess, fields: Changes): Task {
     const { ranks, taskSettings, taskHistory } = this.deps;
     const projectId = access.project.id;
     const identity = { id: newId(), projectId, number: taskSettings.takeNumber(projectId) };
@@ -96,11 +115,10 @@ export class TaskWriter {
     });
     task.seq = this.insertRow().get(task).seq;
     taskHistory.record({ ...access, task }, "created", null, task.name);
-    stale.set(task.seq, task);
     return task;
   }
 
-  private save(access: ProjectAccess, before: Task, changes: Changes, stale: Map<number, Task>): Task {
+  private save(access: ProjectAccess, before: Task, changes: Changes): Task {
     const given = changedFields(before, changes);
     if (given.length === 0) return before;
     const changed = { ...before, ...pick(changes, given) };
@@ -111,7 +129,6 @@ export class TaskWriter {
     const fields = changedFields(before, task);
     this.updateOf(fields).run(task);
     this.deps.taskHistory.recordChanges({ ...access, task: before }, { ...access, task }, fields);
-    if (fields.some((field) => indexedFields.has(field))) stale.set(task.seq, task);
     return task;
   }
 
@@ -127,13 +144,13 @@ export class TaskWriter {
     return { ...task, state, closedAt, updatedAt };
   }
 
-  private updateOf(fields: string[]): { run(values: Task): unknown } {
+  private updateOf(fields: Array<keyof Task>): { run(values: Task): unknown } {
     const key = fields.join();
     const statement =
       this.updates.get(key) ??
       this.deps.db
         .update(tasks)
-        .set(placeholders(fields) as unknown as Changes)
+        .set(placeholders(tasks, fields))
         .where(eq(tasks.seq, sql.placeholder("seq")))
         .prepare();
     this.updates.set(key, statement);
@@ -145,9 +162,6 @@ function pick(changes: Changes, fields: Array<keyof Changes>): Changes {
   return Object.fromEntries(fields.map((field) => [field, changes[field]]));
 }
 
-function placeholders(fields: string[]): Record<keyof Task, Placeholder> {
-  return Object.fromEntries(fields.map((field) => [field, sql.placeholder(field)])) as Record<
-    keyof Task,
-    Placeholder
-  >;
+function isStale({ before, task }: Written): boolean {
+  return !before || indexedFields.some((field) => task[field] !== before[field]);
 }

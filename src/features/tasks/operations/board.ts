@@ -56,9 +56,13 @@ export const boardOperations = [
       beforeId: taskField().optional(),
       ...propertyFields(),
     }),
-    handler({ projectId, taskId, ...input }, { actor, tasks, taskEdits, taskSummaries }): TaskSummary {
+    async handler(
+      { projectId, taskId, ...input },
+      { actor, tasks, taskHooks, taskEdits, taskSummaries },
+    ): Promise<TaskSummary> {
       const access = tasks.require(actor, taskId, "member", projectId);
-      return taskSummaries.one(access.project, taskEdits.place(access, input));
+      await taskHooks.prepare(access, [taskId], input);
+      return taskSummaries.one(access.project, taskEdits.place(tasks.current(access), input));
     },
   }),
   operation({
@@ -76,9 +80,14 @@ export const boardOperations = [
       removeTags: tagsField().default([]),
       listId: listField().optional(),
     }),
-    handler: ({ projectId, taskIds, ...input }, { actor, tasks, taskEdits }): { taskIds: string[] } => ({
-      taskIds: taskEdits.updateAll(tasks.access(actor, projectId, "member"), taskIds, input),
-    }),
+    async handler(
+      { projectId, taskIds, ...input },
+      { actor, tasks, taskHooks, taskEdits },
+    ): Promise<{ taskIds: string[] }> {
+      const access = tasks.access(actor, projectId, "member");
+      await taskHooks.prepare(access, taskIds, input);
+      return { taskIds: taskEdits.updateAll(access, taskIds, input) };
+    },
   }),
   operation({
     name: "archive_tasks",

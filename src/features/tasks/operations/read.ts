@@ -62,10 +62,8 @@ export const readOperations = [
     effect: "read",
     ...wholeContentTool,
     input: () => ({ projectId: projectField(), taskId: taskField() }),
-    handler({ projectId, taskId }, { actor, tasks, taskDetails }): TaskDetail {
-      const { project, task } = tasks.require(actor, taskId, "viewer", projectId);
-      return taskDetails.of(project, task);
-    },
+    handler: ({ projectId, taskId }, { actor, tasks, taskDetails }): Promise<TaskDetail> =>
+      taskDetails.of(tasks.require(actor, taskId, "viewer", projectId)),
   }),
   operation({
     name: "get_tasks",
@@ -75,13 +73,16 @@ export const readOperations = [
     effect: "read",
     ...wholeContentTool,
     input: () => ({ projectId: projectField(), identifiers: z.array(taskField()).min(1).max(25) }),
-    handler(
+    async handler(
       { projectId, identifiers },
       { actor, projects, tasks, taskDetails },
-    ): { tasks: Array<TaskDetail | null> } {
+    ): Promise<{ tasks: Array<TaskDetail | null> }> {
       const project = projects.require(actor, projectId, "viewer");
       const found = identifiers.map((ref) => tasks.find(project, ref));
-      return { tasks: found.map((task) => (task && !task.deletedAt ? taskDetails.of(project, task) : null)) };
+      const details = found.map((task) =>
+        task && !task.deletedAt ? taskDetails.of({ actor, project, task }) : null,
+      );
+      return { tasks: await Promise.all(details) };
     },
   }),
 ] as const;

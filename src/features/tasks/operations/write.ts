@@ -33,8 +33,12 @@ export const writeOperations = [
       listId: listField().optional(),
       ...propertyFields(),
     }),
-    handler({ projectId, ...input }, { actor, tasks, taskEdits, taskDetails }): TaskAddress {
+    async handler(
+      { projectId, ...input },
+      { actor, tasks, taskHooks, taskEdits, taskDetails },
+    ): Promise<TaskAddress> {
       const access = tasks.access(actor, projectId, "member");
+      await taskHooks.prepare(access, [], input);
       return taskDetails.address(access.project, taskEdits.create(access, input));
     },
   }),
@@ -53,8 +57,10 @@ export const writeOperations = [
       ...propertyFields(),
       baseVersion: baseVersionField(),
     }),
-    handler({ taskId, baseVersion, ...input }, context): TaskSummary {
-      const access = context.tasks.requireNear(context, taskId, "member");
+    async handler({ taskId, baseVersion, ...input }, context): Promise<TaskSummary> {
+      const found = context.tasks.requireNear(context, taskId, "member");
+      await context.taskHooks.prepare(found, [found.task.id], input);
+      const access = context.tasks.current(found);
       return context.taskSummaries.one(access.project, context.taskEdits.update(access, input, baseVersion));
     },
   }),

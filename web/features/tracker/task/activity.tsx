@@ -92,8 +92,10 @@ function describe({ field, from, to }: HistoryEntry): ReactNode {
   if (field === "created") return "created the task";
   if (field === "description") return "changed the description";
   if (field === "state") return stateChanges[to ?? ""];
+  if (field === "override")
+    return ["overrode the checks", from && ` ${from}`, to && [": ", <b key="to">{to}</b>]];
   const noun = nouns[field] ?? field;
-  const isThing = field === "link" || field === "attachment" || field === "document";
+  const isThing = ["link", "attachment", "document", "check"].includes(field);
   const [before, after] = [<b key="from">{from}</b>, <b key="to">{to}</b>];
   if (!to) return [`removed the ${noun} `, before];
   if (!from) return [isThing ? `added the ${noun} ` : `set the ${noun} to `, after];
