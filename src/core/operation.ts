@@ -83,19 +83,22 @@ type Declare<Services> = <R extends Route, Result, Shape extends z.ZodRawShape =
   declaration: Declaration<Services, R, Shape, Result>,
 ) => Operation<Services, R, Shape, Result>;
 
+export function pathFieldsOf(route: string): string[] {
+  return Array.from(route.matchAll(/(?<=\/:)\w+/g), ([field]) => field);
+}
+
 /** Gives a feature its `operation` function, typed with the services that its handlers use. */
 export function operationsOn<Services>(): Declare<Services> {
   return <R extends Route, Result, Shape extends z.ZodRawShape>(
     declaration: Declaration<Services, R, Shape, Result>,
   ) => {
     const [method, path] = declaration.route.split(" ") as [Method, string];
-    const pathFields = Array.from(path.matchAll(/(?<=\/:)\w+/g), ([field]) => field);
     const schema = once(() => z.object(declaration.input?.() ?? {}) as z.ZodObject<Shape>);
     return {
       ...declaration,
       method,
       path,
-      pathFields,
+      pathFields: pathFieldsOf(path),
       schema,
       jsonSchema: once(() => portableSchema(schema())),
     };

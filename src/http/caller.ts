@@ -2,9 +2,8 @@ import { getCookie } from "hono/cookie";
 import type { Actor } from "#core/actor.ts";
 import type { Caller } from "#core/invoke.ts";
 import type { Authenticator, Proof } from "#features/auth/authenticator.ts";
+import { sessionCookie } from "#features/auth/cookies.ts";
 import type { HttpContext } from "./types.ts";
-
-export const sessionCookie = "task_ui_session";
 
 export function bearerProof(c: HttpContext): Proof | undefined {
   const secret = /^bearer\s+(.*)$/i.exec(c.req.header("authorization") ?? "")?.[1];

@@ -1,7 +1,9 @@
 import { z } from "zod";
 import { version } from "#config/version.ts";
-import type { Operation } from "#core/operation.ts";
+import { type Operation, pathFieldsOf } from "#core/operation.ts";
+import type { PublicRoute } from "#core/public-route.ts";
 import { catalog } from "../catalog.ts";
+import { publicRoutes } from "../public-routes.ts";
 import { takesBody } from "./rest.ts";
 
 const errorResponse = {
@@ -17,20 +19,17 @@ const errorResponse = {
   },
 };
 
-const health = {
-  tags: ["instance"],
-  description: "Answers once the server takes runs. It needs no sign-in.",
-  security: [],
-  responses: { 200: { description: "Up" } },
-};
-
 export function openApiDocument(baseUrl: string): object {
-  const paths: Record<string, Record<string, object>> = { "/healthz": { get: health } };
+  const paths: Record<string, Record<string, object>> = {};
+  function add(route: string, description: object): void {
+    const [method = "", path = ""] = route.replace(/:(\w+)/g, "{$1}").split(" ");
+    paths[path] = { ...paths[path], [method.toLowerCase()]: description };
+  }
   for (const [feature, declared] of Object.entries<readonly Operation[]>(catalog)) {
-    for (const operation of declared) {
-      const path = operation.path.replace(/:(\w+)/g, "{$1}");
-      paths[path] = { ...paths[path], [operation.method.toLowerCase()]: describe(operation, feature) };
-    }
+    for (const operation of declared) add(operation.route, describe(operation, feature));
+  }
+  for (const [feature, declared] of Object.entries(publicRoutes)) {
+    for (const route of declared) add(route.route, describePublic(route, feature));
   }
   return {
     openapi: "3.1.0",
@@ -80,5 +79,21 @@ function describe(operation: Operation, feature: string): object {
       [operation.effect === "create" ? 201 : 200]: { description: "Done" },
       default: { $ref: "#/components/responses/error" },
     },
+  };
+}
+
+function describePublic({ name, description, route }: PublicRoute, feature: string): object {
+  return {
+    operationId: name,
+    tags: [feature],
+    description,
+    security: [],
+    parameters: pathFieldsOf(route).map((field) => ({
+      name: field,
+      in: "path",
+      required: true,
+      schema: { type: "string" },
+    })),
+    responses: { "2XX": { description: "Done" }, default: { $ref: "#/components/responses/error" } },
   };
 }

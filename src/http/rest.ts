@@ -60,7 +60,7 @@ async function gatherInput(c: HttpContext, operation: Operation): Promise<Record
 }
 
 /** Bytes that users stored never run with the app's origin, whatever type they claim. */
-function defang(response: Response): Response {
+export function defang(response: Response): Response {
   const { headers } = response;
   headers.set("x-content-type-options", "nosniff");
   if (!headers.has("content-security-policy"))

@@ -5,12 +5,13 @@ import { notFound } from "#core/errors.ts";
 import { explain } from "#core/explain.ts";
 import { once } from "#lib/once.ts";
 import { createMcpEndpoint, mcpRefusal } from "#mcp/endpoint.ts";
+import { publicRoutes } from "../public-routes.ts";
 import type { Services } from "../services.ts";
 import { bearerProof, beginVisit } from "./caller.ts";
 import { createGuard } from "./guard.ts";
 import { openApiDocument } from "./openapi.ts";
+import { mountPublic } from "./public.ts";
 import { jsonResponse, mountOperations } from "./rest.ts";
-import { mountSignIn } from "./sign-in.ts";
 import type { HttpEnv, Router } from "./types.ts";
 import { mountWebApp } from "./web-app.ts";
 
@@ -32,8 +33,10 @@ export function createRouter(services: Services): Router {
     throw notFound(`there is no route ${c.req.method} ${c.req.path}; /api/openapi.json lists them`);
   });
 
-  // Probes reach this under any host name.
-  router.get("/healthz", (c) => c.text("ok\n"));
+  const { anyHost = [], guarded = [] } = Object.groupBy(Object.values(publicRoutes).flat(), (route) =>
+    route.anyHost ? "anyHost" : "guarded",
+  );
+  mountPublic(router, anyHost, services);
 
   const guard = createGuard(config);
   router.use((c, next) => {
@@ -49,7 +52,7 @@ export function createRouter(services: Services): Router {
 
   const openApi = once(() => openApiDocument(config.url));
   router.get("/api/openapi.json", () => jsonResponse(openApi()));
-  mountSignIn(router, services);
+  mountPublic(router, guarded, services);
   mountOperations(router, services);
   mountWebApp(router, config);
   return router;

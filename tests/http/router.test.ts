@@ -1,5 +1,6 @@
 import { afterAll, expect, test } from "bun:test";
 import { operations } from "#catalog.ts";
+import { publicRoutes } from "#public-routes.ts";
 import { startServer } from "#tests/support/server.ts";
 
 const server = await startServer({ url: "https://example.com/ops/" });
@@ -64,12 +65,15 @@ test("a bad body is refused by name, and the server goes on", async () => {
 
 test("the OpenAPI document holds every operation, with its parameters and body", async () => {
   const document = await (await anonymous.fetch("/api/openapi.json")).json();
-  const { "/healthz": health, ...paths } = document.paths;
-  expect(health.get.security).toEqual([]);
+  const { paths } = document;
+  expect(paths["/healthz"].get.security).toEqual([]);
   const described = Object.values(paths).flatMap((methods) =>
     Object.values(methods).map(({ operationId }) => operationId),
   );
-  expect(described.sort()).toEqual(operations.map(({ name }) => name).sort());
+  expect(described.sort()).toEqual(
+    [...operations, ...Object.values(publicRoutes).flat()].map(({ name }) => name).sort(),
+  );
+  expect(new Set(described).size).toBe(described.length);
   expect(document.servers).toEqual([{ url: "https://example.com/ops" }]);
   expect(paths["/api/runs/{id}"].get.parameters).toMatchObject([
     { name: "id", in: "path", required: true },
