@@ -13,6 +13,7 @@ import type { TaskHistory } from "#features/tasks/history.ts";
 import type { TaskAccess, Tasks } from "#features/tasks/tasks.ts";
 import type { Users } from "#features/users/users.ts";
 import { newId } from "#lib/ids.ts";
+import { Listeners } from "#lib/listeners.ts";
 import { once } from "#lib/once.ts";
 import { now } from "#lib/time.ts";
 import { occurrences } from "./anchors.ts";
@@ -54,6 +55,9 @@ const mostDocuments = 100;
 
 /** Markdown and HTML on tasks, with every version. The tools call them task artifacts. */
 export class Documents {
+  /** A new document, or one with a new name or content, inside the transaction that saves it. */
+  readonly saved = new Listeners<[DocumentAccess]>();
+
   private readonly ofTask = once(() => {
     const open = sql<number>`(SELECT count(*) FROM document_comments WHERE document_id = documents.id AND status = 'open')`;
     return this.deps.db
@@ -131,6 +135,7 @@ export class Documents {
       const document = db.insert(documents).values(row).returning().get();
       this.addVersion(access.actor, document, content);
       taskHistory.record(access, "document", null, document.name);
+      this.saved.emit({ ...access, document });
       this.announce({ ...access, document });
       return document;
     });
@@ -159,6 +164,7 @@ export class Documents {
         this.addVersion(access.actor, saved, content);
         moveAnchors(db, saved.id, current.content, content);
       }
+      if (isNew || saved.name !== document.name) this.saved.emit({ ...access, document: saved });
       return saved;
     });
   }

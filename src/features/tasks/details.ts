@@ -1,12 +1,11 @@
 import type { Config } from "#config/config.ts";
-import { projectPath } from "#features/projects/projects.ts";
 import type { Project } from "#features/projects/tables.ts";
 import type { Users } from "#features/users/users.ts";
 import type { AttachmentView, TaskAttachments } from "./attachments.ts";
 import type { CommentView, TaskComments } from "./comments.ts";
 import type { TaskSummaries, TaskSummary } from "./summaries.ts";
 import type { ExternalLink, Task } from "./tables.ts";
-import { refOf, type TaskAccess, type TaskBrief, type Tasks } from "./tasks.ts";
+import { refOf, type TaskAccess, type TaskBrief, type Tasks, taskPath } from "./tasks.ts";
 
 export interface TaskAddress {
   taskId: string;
@@ -74,9 +73,13 @@ export class TaskDetails {
   }
 
   address(project: Project, task: Task): TaskAddress {
-    const refId = refOf(project, task);
-    const taskPath = `${projectPath(project)}?task=${refId}`;
-    return { taskId: task.id, refId, taskPath, taskUrl: this.deps.config.url + taskPath };
+    const path = taskPath(project, task);
+    return {
+      taskId: task.id,
+      refId: refOf(project, task),
+      taskPath: path,
+      taskUrl: this.deps.config.url + path,
+    };
   }
 
   async of(access: TaskAccess): Promise<TaskDetail> {

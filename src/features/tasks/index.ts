@@ -2,6 +2,7 @@ import type { Base } from "#core/base.ts";
 import type { ProjectAgentServices } from "#features/project-agents/index.ts";
 import type { ProjectServices } from "#features/projects/index.ts";
 import type { UserServices } from "#features/users/index.ts";
+import { TasksAcrossProjects } from "./across-projects.ts";
 import { announcer } from "./announce.ts";
 import { TaskAttachments } from "./attachments.ts";
 import { Board } from "./board.ts";
@@ -43,6 +44,7 @@ export interface TaskServices {
   taskSummaries: TaskSummaries;
   taskDetails: TaskDetails;
   taskQueries: TaskQueries;
+  tasksAcrossProjects: TasksAcrossProjects;
   taskBoard: Board;
 }
 
@@ -91,6 +93,7 @@ export function createTasks(deps: TaskDeps): TaskServices {
     taskRemovals: new TaskRemovals(all),
     taskDetails: new TaskDetails(all),
     taskQueries: new TaskQueries(all),
+    tasksAcrossProjects: new TasksAcrossProjects(all),
     taskBoard: new Board(all),
   };
 }

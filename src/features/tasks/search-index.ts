@@ -67,8 +67,26 @@ export class SearchIndex {
   }
 
   search(query: string, facets: Facets, after: Hit | undefined, limit: number): Hit[] {
+    return this.find(query, facetWords(facets).join(" "), after, limit);
+  }
+
+  /** Among the active tasks of several projects. It names them or the `hidden` rest, whichever are fewer. */
+  searchProjects(query: string, visible: string[], hidden: string[], limit: number): Hit[] {
+    const anyOf = (ids: string[]): string =>
+      `(${ids.flatMap((projectId) => facetWords({ projectId })).join(" OR ")})`;
+    const [active] = facetWords({ state: "active" });
+    const among =
+      visible.length <= hidden.length
+        ? `AND ${anyOf(visible)}`
+        : hidden.length > 0
+          ? `NOT ${anyOf(hidden)}`
+          : "";
+    return this.find(query, `(${active} ${among})`, undefined, limit);
+  }
+
+  private find(query: string, filter: string, after: Hit | undefined, limit: number): Hit[] {
     const hits: Hit[] = [];
-    for (const [tier, match] of this.tiersOf(query, facets).entries()) {
+    for (const [tier, match] of this.tiersOf(query, filter).entries()) {
       if (hits.length === limit || tier < (after?.tier ?? 0)) continue;
       const below = tier === after?.tier ? after.seq : Number.MAX_SAFE_INTEGER;
       const rows = this.statements().find.values(match, below, limit - hits.length);
@@ -85,15 +103,14 @@ export class SearchIndex {
     return phrasesOf(query).map(startOf).join(" AND ") || undefined;
   }
 
-  private tiersOf(query: string, facets: Facets): string[] {
+  private tiersOf(query: string, filter: string): string[] {
     const phrases = phrasesOf(query);
     if (phrases.length === 0) return [];
-    const filter = facetWords(facets).join(" ");
     const named = phrases.map((words) => whole(words.map(inName))).join(" ");
     const anywhere = phrases.map(whole).join(" AND ");
     const started = this.matchExpression(query);
     return [
-      `${filter} ${named}`,
+      `${filter} AND ${named}`,
       `(${filter} AND ${anywhere}) NOT (${named})`,
       ...(started === anywhere ? [] : [`(${filter} AND ${started}) NOT (${anywhere})`]),
     ];

@@ -3,7 +3,7 @@ import type { Actor } from "#core/actor.ts";
 import { fail, invalid, notFound } from "#core/errors.ts";
 import type { Call } from "#core/operation.ts";
 import type { Db } from "#db/database.ts";
-import type { Projects } from "#features/projects/projects.ts";
+import { type Projects, projectPath } from "#features/projects/projects.ts";
 import type { ProjectRole } from "#features/projects/roles.ts";
 import type { Project } from "#features/projects/tables.ts";
 import { once } from "#lib/once.ts";
@@ -31,6 +31,11 @@ const refPattern = /^((?:[\w-]+\/)?[a-z]{2,5})-(\d{1,15})$/i;
 
 export function refOf(project: Project, task: Pick<Task, "number">): string {
   return `${project.key}-${task.number}`;
+}
+
+/** The page of a task, below the base link. */
+export function taskPath(project: Project, task: Pick<Task, "number">): string {
+  return `${projectPath(project)}?task=${refOf(project, task)}`;
 }
 
 /** Finds tasks by ID or ref, and their relatives. */
