@@ -5,6 +5,7 @@ import { inSeenFolder, rootFolder } from "#core/folder-scope.ts";
 import { pageOf } from "#core/page.ts";
 import type { Db } from "#db/database.ts";
 import type { Users } from "#features/users/users.ts";
+import { median } from "#lib/median.ts";
 import { once } from "#lib/once.ts";
 import { shorten } from "#lib/shorten.ts";
 import type { RunAccess } from "./access.ts";
@@ -42,6 +43,9 @@ const argumentLength = 200;
 
 const pastRunColumns = "runs.id, state, exit_code AS exitCode, started_at AS startedAt, ended_at AS endedAt";
 
+/** A run on an unmerged branch says nothing of the job as it stands. The index `runs_path_job` has these words. */
+const isResult = "origin ->> 'kind' IS NOT 'branch-check'";
+
 function durationOf({ startedAt, endedAt }: PastRun): number | null {
   // The clock may have been put back in between.
   return startedAt && endedAt && endedAt >= startedAt ? Date.parse(endedAt) - Date.parse(startedAt) : null;
@@ -52,14 +56,14 @@ export class RunHistory {
   // A list asks this once for each job. SQLite would plan it anew each time if the limit were a bare parameter.
   private readonly ofJob = once(() =>
     this.deps.db.$client.prepare<PastRun, [path: string, job: string, count: number]>(
-      `SELECT ${pastRunColumns} FROM runs WHERE path = ? AND job = ? ORDER BY seq DESC LIMIT ? + 0`,
+      `SELECT ${pastRunColumns} FROM runs WHERE path = ? AND job = ? AND ${isResult} ORDER BY seq DESC LIMIT ? + 0`,
     ),
   );
 
   private readonly lastOfJobs = once(() =>
     this.deps.db.$client.prepare<PastRun & { job: string }, [path: string, jobs: string]>(
       `SELECT job, ${pastRunColumns} FROM json_each(?2) AS wanted
-       CROSS JOIN runs ON seq = (SELECT max(seq) FROM runs WHERE path = ?1 AND job = wanted.value)`,
+       CROSS JOIN runs ON seq = (SELECT max(seq) FROM runs WHERE path = ?1 AND job = wanted.value AND ${isResult})`,
     ),
   );
 
@@ -109,12 +113,16 @@ export class RunHistory {
   /** The median time of the job's recent good runs, in milliseconds. */
   usualDuration(path: string, job: string): number | null {
     const good = this.latest(path, job, 20).filter(({ state }) => state === "ok");
-    const durations = good.map((run) => durationOf(run) ?? 0).sort((a, b) => a - b);
-    return durations[Math.floor(durations.length / 2)] ?? null;
+    return median(good.flatMap((run) => durationOf(run) ?? []));
   }
 
   /** A subquery for the `seq` of the newest matches. It names its index, which the planner would guess badly. */
-  matching(actor: Actor, filter: Omit<RunFilter, "limit">, bound: SQL | undefined, count: number): SQL {
+  private matching(
+    actor: Actor,
+    filter: Omit<RunFilter, "limit">,
+    bound: SQL | undefined,
+    count: number,
+  ): SQL {
     const { access, users } = this.deps;
     const { job, state, user } = filter;
     const conditions = Object.entries({
@@ -134,7 +142,8 @@ export class RunHistory {
   }
 }
 
-function pathCondition(actor: Actor, { folder, dir }: Omit<RunFilter, "limit">): SQL | undefined {
+/** A list of paths rather than ranges of them, so that an index gives the runs of each in order. */
+export function pathCondition(actor: Actor, { folder, dir }: Omit<RunFilter, "limit">): SQL | undefined {
   if (dir && !folder) throw invalid("dir: needs a folder");
   const inside = dir === "." ? undefined : dir;
   const path = inside && folder !== rootFolder ? `${folder}/${inside}` : (inside ?? folder);

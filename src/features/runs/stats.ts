@@ -1,8 +1,10 @@
-import { gte, sql } from "drizzle-orm";
+import { and, sql } from "drizzle-orm";
 import type { Actor } from "#core/actor.ts";
 import type { Db } from "#db/database.ts";
-import type { RunHistory } from "./history.ts";
-import { runs } from "./tables.ts";
+import { median } from "#lib/median.ts";
+import { hour } from "#lib/time.ts";
+import type { RunAccess } from "./access.ts";
+import { pathCondition } from "./history.ts";
 
 export interface Bucket {
   start: string;
@@ -40,19 +42,16 @@ const groups: Record<string, "ok" | "failed" | "stopped"> = {
 
 type Row = [createdAt: number, state: string, duration: number | null];
 
+interface Deps {
+  db: Db;
+  runAccess: RunAccess;
+}
+
 /** Outcomes and durations over time, for the dashboard's chart. */
-export function runStats(
-  { db, runHistory }: { db: Db; runHistory: RunHistory },
-  actor: Actor,
-  period: Period,
-): RunStats {
+export function runStats(deps: Deps, actor: Actor, period: Period): RunStats {
   const since = Date.parse(period.since);
-  const width = period.bucketHours * 3_600_000;
-  const newest = runHistory.matching(actor, {}, gte(runs.seq, firstSince(db, since)), mostRuns);
-  const rows = db.values<Row>(sql`
-    SELECT round(unixepoch(created_at, 'subsec') * 1000), state,
-      round((unixepoch(ended_at, 'subsec') - unixepoch(started_at, 'subsec')) * 1000)
-    FROM runs WHERE seq IN ${newest} ORDER BY seq`);
+  const width = period.bucketHours * hour;
+  const rows = newestEnded(deps, actor, since);
 
   const tallies = Array.from({ length: period.buckets }, () => ({
     ok: 0,
@@ -71,12 +70,34 @@ export function runStats(
     ({ durations, ...counts }, index): Bucket => ({
       start: new Date(since + index * width).toISOString(),
       ...counts,
-      duration: Float64Array.from(durations).sort()[Math.floor(durations.length / 2)] ?? null,
+      duration: median(durations),
     }),
   );
 
-  const oldest = rows.length === mostRuns ? rows[0]?.[0] : undefined;
+  const oldest = rows.length === mostRuns ? rows.at(-1)?.[0] : undefined;
   return { buckets, completeSince: oldest && oldest > since ? new Date(oldest).toISOString() : null };
+}
+
+/**
+ * Newest first, from indexes that hold these very expressions. It goes back in spans that double, so
+ * that the runs of someone who sees hundreds of folders are sorted only as far as they are needed.
+ */
+function newestEnded({ db, runAccess }: Deps, actor: Actor, since: number): Row[] {
+  const index = sql.raw(actor.folders ? "runs_path_outcome" : "runs_outcome");
+  const seen = and(pathCondition(actor, {}), runAccess.seen({ ...actor, folders: null })) ?? sql`true`;
+  const first = firstSince(db, since);
+  let [[high] = [0]] = db.values<[number]>(sql`SELECT seq FROM runs ORDER BY seq DESC LIMIT 1`);
+  const rows: Row[] = [];
+  for (let span = 2 * mostRuns; high >= first && rows.length < mostRuns; high -= span, span *= 2) {
+    const found = db.values<Row>(sql`
+      SELECT round(unixepoch(created_at, 'subsec') * 1000), state,
+        round((unixepoch(ended_at, 'subsec') - unixepoch(started_at, 'subsec')) * 1000)
+      FROM runs INDEXED BY ${index}
+      WHERE ended_at NOT NULL AND seq BETWEEN ${Math.max(first, high - span + 1)} AND ${high} AND ${seen}
+      ORDER BY seq DESC LIMIT ${mostRuns - rows.length}`);
+    rows.push(...found);
+  }
+  return rows;
 }
 
 /** The `seq` from which runs were made at or after a time. They are in the order of time, so it is bisected. */

@@ -26,8 +26,8 @@ interface Deps extends Base {
  * stores what follows from them in one transaction. So a look may be repeated, or lost with the server.
  */
 export class Engine {
-  /** Fires with a run's ID once its end has been committed. */
-  readonly ended = new Listeners<[id: string]>();
+  /** Fires inside the transaction that stores a run's end. */
+  readonly ended = new Listeners<[WorkflowRunRow]>();
   private readonly stepper: Stepper;
   private readonly alarms = new Map<string, Timer>();
   /** The runs that the open transaction has yet to look at; undefined outside one. */
@@ -133,9 +133,9 @@ export class Engine {
   }
 
   private conclude(run: WorkflowRunRow, steps: readonly StepRow[]): void {
-    const { db, runStore } = this.deps;
+    const { runStore } = this.deps;
     runStore.update(run, { state: verdictOf(run, steps), endedAt: now() });
-    db.afterCommit(() => this.ended.emit(run.id));
+    this.ended.emit(run);
     for (const next of [runStore.firstLive(run.workflowId)?.id, run.parentId]) if (next) this.look(next);
   }
 

@@ -4,13 +4,14 @@ import { conflict, fail, invalid, notFound } from "#core/errors.ts";
 import { delegationOf } from "#features/auth/authenticator.ts";
 import type { FolderServices } from "#features/folders/index.ts";
 import type { Origin } from "#features/runs/types.ts";
+import { log } from "#lib/log.ts";
 import type { Engine, NewRun } from "./engine.ts";
 import { freshSteps, hasEnded, type NewStep, resumedSteps } from "./progress.ts";
 import type { StepRights } from "./rights.ts";
 import type { RunStore } from "./run-store.ts";
 import type { Plan, PlannedStep } from "./steps.ts";
 import type { WorkflowStore } from "./store.ts";
-import type { WorkflowRunRow } from "./tables.ts";
+import type { StepRow, WorkflowRunRow } from "./tables.ts";
 import { seesRun } from "./visibility.ts";
 
 interface Deps extends Base, FolderServices {
@@ -82,11 +83,28 @@ export class WorkflowLauncher {
     return run && seesRun(actor, run) ? run : fail(notFound(`there is no workflow run ${id}`));
   }
 
+  /** With no check of who asks. */
+  steps(id: string): StepRow[] {
+    return this.deps.runStore.steps(id);
+  }
+
+  /** As `Runs.onEnd`, for nested runs too. */
+  onEnd(listener: (run: WorkflowRunRow) => void): void {
+    const { db, engine } = this.deps;
+    engine.ended.add((run) => {
+      try {
+        db.atomically(() => listener(run));
+      } catch (error) {
+        log.error(`after workflow run ${run.id}:`, error);
+      }
+    });
+  }
+
   untilEnded(id: string, signal: AbortSignal): Promise<void> {
-    const { runStore, engine } = this.deps;
+    const { db, runStore, engine } = this.deps;
     return new Promise((resolve) => {
       if (runStore.byId(id)?.endedAt) return resolve();
-      const unsubscribe = engine.ended.add((ended) => ended === id && resolve());
+      const unsubscribe = engine.ended.add((run) => run.id === id && db.afterCommit(resolve));
       signal.addEventListener("abort", unsubscribe);
     });
   }
