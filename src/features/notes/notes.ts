@@ -40,6 +40,8 @@ export interface NotePage {
 export class Notes {
   /** Fires inside the transaction that saves the text, which a listener may refuse by throwing. */
   readonly asked = new Listeners<[Asking]>();
+  /** Fires inside the transaction in which a user sets a note's state. */
+  readonly stated = new Listeners<[Actor, Thread]>();
   /** Fires inside the transaction in which a run's token replies. */
   readonly runReplied = new Listeners<[runId: string, body: string]>();
   /** Fires inside the transaction that deletes a thread, before it goes. */
@@ -160,6 +162,7 @@ export class Notes {
     else if (!this.update(thread, { state, stateBy: actor.userId, notice: null }).state) {
       throw conflict("this note names nobody, so it has no state");
     }
+    if (state) this.stated.emit(actor, thread);
     return { thread, message };
   }
 

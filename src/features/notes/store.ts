@@ -2,6 +2,7 @@ import { and, between, desc, eq, gt, max, ne, sql } from "drizzle-orm";
 import { conflict } from "#core/errors.ts";
 import type { Db } from "#db/database.ts";
 import { newId } from "#lib/ids.ts";
+import { Listeners } from "#lib/listeners.ts";
 import { once } from "#lib/once.ts";
 import { now } from "#lib/time.ts";
 import {
@@ -64,6 +65,8 @@ function prepare(db: Db) {
 
 /** The rows of threads, with no rules on who may do what. Writes belong in the caller's transaction. */
 export class NoteStore {
+  /** Fires for every new or edited note or reply. `previous` is what it said before an edit. */
+  readonly written = new Listeners<[message: Message, previous: string | null]>();
   private readonly queries = once(() => prepare(this.db));
 
   constructor(private readonly db: Db) {}
@@ -122,8 +125,10 @@ export class NoteStore {
     return this.lastSeq(thread) === thread.seq + threadSpan - 1;
   }
 
-  updateMessage({ seq }: Message, changes: Partial<Message>): Message {
-    return this.db.update(notes).set(changes).where(eq(notes.seq, seq)).returning().get();
+  updateMessage({ seq, body }: Message, changes: Partial<Message>): Message {
+    const message = this.db.update(notes).set(changes).where(eq(notes.seq, seq)).returning().get();
+    if (message.body !== body) this.written.emit(message, body);
+    return message;
   }
 
   /** Saves the changes, and brings the thread's mentions into line with them and with its texts. */
@@ -171,6 +176,7 @@ export class NoteStore {
   private insert(seq: number, draft: Draft, id: string = newId()): Message {
     const message = { seq, id, runId: null, createdAt: now(), editedAt: null, ...draft };
     this.db.insert(notes).values(message).run();
+    this.written.emit(message, null);
     return message;
   }
 }

@@ -42,6 +42,12 @@ export interface Ask {
 
 const brief = { body: 4000, replies: 20, size: 42_000 };
 
+/** The page of a thread, or of one text in it, below the base link. */
+export function notePath({ id, kind }: Thread, textId: string = id): string {
+  if (kind === "board") return `/notes#note-${textId}`;
+  return textId === id ? `/prompts/${id}` : `/prompts/${id}#note-${textId}`;
+}
+
 export class NoteViews {
   constructor(
     private readonly store: NoteStore,
@@ -49,8 +55,8 @@ export class NoteViews {
     private readonly baseLink: string,
   ) {}
 
-  url({ id, kind }: Thread): string {
-    return kind === "board" ? `${this.baseLink}/notes#note-${id}` : `${this.baseLink}/prompts/${id}`;
+  url(thread: Thread): string {
+    return this.baseLink + notePath(thread);
   }
 
   whole(thread: Thread): Note {
