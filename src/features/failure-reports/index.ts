@@ -1,5 +1,9 @@
-import type { Base } from "#core/base.ts";
+import { Outcomes } from "./outcomes.ts";
 
-export function createFailureReports(_: Base): object {
-  return {};
+export interface FailureReportServices {
+  outcomes: Outcomes;
+}
+
+export function createFailureReports(deps: ConstructorParameters<typeof Outcomes>[0]): FailureReportServices {
+  return { outcomes: new Outcomes(deps) };
 }

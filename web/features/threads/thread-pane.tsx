@@ -1,3 +1,4 @@
+import { clsx } from "clsx";
 import { Bot, CircleDollarSign, GitBranch, Laptop, Plus, SquareCheck } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
 import { Link } from "wouter";
@@ -8,6 +9,7 @@ import { StateIcon } from "#web/ui/badge.tsx";
 import { IconButton } from "#web/ui/button.tsx";
 import { count } from "#web/ui/format.ts";
 import { Spacer, Text } from "#web/ui/layout.tsx";
+import tabStyles from "#web/ui/tabs.module.css";
 import { Tabs } from "#web/ui/tabs.tsx";
 import { Changes } from "./changes.tsx";
 import { Conversation } from "./conversation.tsx";
@@ -63,11 +65,12 @@ function Members({ detail: { thread, top, members, isOwn } }: { detail: ThreadDe
     showNewThread({ projectId, sourceThreadId: threadId, target: { profileId, pathId, cliType } });
   return (
     <div className={styles.bar}>
-      <nav className={styles.members} aria-label="Threads of this group">
+      <nav className={clsx(tabStyles.tabs, styles.members)} aria-label="Threads of this group">
         {members.map((member) => (
           <Link
             key={member.threadId}
             href={`/threads/${member.threadId}`}
+            className={tabStyles.tab}
             aria-current={member.threadId === threadId ? "page" : undefined}
           >
             <StateIcon {...statusOf(member)} />
