@@ -3,31 +3,36 @@
  * restart loses no run, and it reads the PTY, so a flood of output cannot stall HTTP.
  */
 import { readFileSync, renameSync, writeFileSync, writeSync } from "node:fs";
-import { selfCommand } from "#lib/self.ts";
 import { Batcher } from "./batcher.ts";
-import { packEnvironment } from "./confinement/policy.ts";
+import { type Child, Lost } from "./child.ts";
 import { listenForOrders } from "./control.ts";
+import { startLocal } from "./local.ts";
 import { Masker } from "./masker.ts";
-import { adoptOrphans, reapOrphans, signalTree } from "./process-tree.ts";
+import { adoptOrphans } from "./process-tree.ts";
 import { type Assignment, type Ending, type Exit, files, type Order } from "./protocol.ts";
 import { Recorder } from "./recorder.ts";
 
 const gracePeriod = 10_000;
-/** How long a child left in the background may keep the run open by holding its terminal. */
-const lingerLimit = 250;
 const cannotStart = 127;
+const noticeLimit = 10;
 
 adoptOrphans();
 const assignment: Assignment = JSON.parse(readFileSync(0, "utf8") || process.exit());
 process.chdir(assignment.dir);
+// Before any order can come, as orders need a child to go to.
+const startChild = assignment.far
+  ? await (await import("./far/far-child.ts")).prepareFar(assignment.far)
+  : startLocal;
 const recorder = new Recorder(assignment.cap, assignment.size);
 const masker = new Masker(assignment.secrets);
 const control = listenForOrders(assignment.key, obey);
 const batcher = new Batcher(recordOutput);
 
-let child: Bun.Subprocess | undefined;
+const notices: string[] = [];
+let child: Child | undefined;
 let ending: Ending | undefined;
 let error: string | undefined;
+let lost = false;
 let killAt = Number.POSITIVE_INFINITY;
 let awaitsEcho = false;
 let treeGone: Promise<void> | undefined;
@@ -52,15 +57,13 @@ function recordOutput(bytes: Uint8Array): void {
 
 function obey(order: Order): void {
   if ("end" in order) end(order.end);
-  const terminal = child?.terminal;
-  if (!terminal || terminal.closed) return;
-  if ("input" in order) {
+  else if ("input" in order) {
     batcher.hurry();
     awaitsEcho = true;
-    terminal.write(Buffer.from(order.input, "base64"));
+    child?.type(Buffer.from(order.input, "base64"));
   } else if ("resize" in order) {
     batcher.flush();
-    terminal.resize(order.resize.cols, order.resize.rows);
+    child?.resize(order.resize);
     record(() => recorder.resize(order.resize));
   }
 }
@@ -68,61 +71,45 @@ function obey(order: Order): void {
 function end(how: Ending): void {
   if (how === "killed" || !ending) ending = how;
   killAt = Math.min(killAt, performance.now() + (how === "killed" ? 0 : gracePeriod));
-  treeGone ??= endTree();
+  if (child) treeGone ??= endTree(child);
 }
 
-async function endTree(): Promise<void> {
+async function endTree(tree: Child): Promise<void> {
   if (ending !== "killed") {
-    signalTree(assignment.stopSignal);
-    signalTree("SIGCONT");
+    await tree.signal(assignment.stopSignal);
+    await tree.signal("SIGCONT");
   }
-  for (let pause = 2; signalTree(performance.now() < killAt ? 0 : "SIGKILL") > 0; pause *= 2) {
+  for (let pause = 2; await tree.signal(performance.now() < killAt ? 0 : "SIGKILL"); pause *= 2) {
     await Bun.sleep(Math.min(pause, 100));
   }
 }
 
-/** The command itself, or the launcher that confines itself and then becomes the command. */
-function firstProcess(): { cmd: string[]; cwd: string; env: Record<string, string> } {
-  const { command: argv, cwd, env, confinement: policy } = assignment;
-  const [name = ""] = argv;
-  const program = name.includes("/") ? name : Bun.which(name, { PATH: env.PATH, cwd });
-  if (!program) throw new Error(`${name} is not installed, or not on PATH`);
-  if (!policy) return { cmd: argv, cwd, env };
-  return {
-    cmd: [...selfCommand(), "confine"],
-    cwd: "/",
-    env: packEnvironment({ policy, program, argv, cwd }, env),
-  };
-}
-
 async function runCommand(): Promise<number> {
-  const { size, timeoutSeconds } = assignment;
-  const drained = Promise.withResolvers<void>();
-  // The options have to be inline for the child to get a session and a controlling terminal.
-  const terminal = {
-    ...size,
-    data: (_: unknown, chunk: Uint8Array) => batcher.push(chunk),
-    exit: () => drained.resolve(),
-  };
-  child = Bun.spawn({ ...firstProcess(), terminal });
-  const { pid, exited } = child;
-
-  // A timer, not SIGCHLD: the many jobs that end at once then never pay for reaping.
-  setInterval(() => reapOrphans(pid), 1000);
+  const { timeoutSeconds } = assignment;
+  child = startChild(assignment, {
+    output: (bytes) => batcher.push(bytes),
+    notice: (text) => notices.push(text),
+  });
   const deadline = timeoutSeconds ? setTimeout(() => end("timeout"), timeoutSeconds * 1000) : undefined;
-
-  const code = await exited;
-  clearTimeout(deadline);
-  await treeGone;
-  await Promise.race([drained.promise, Bun.sleep(lingerLimit)]);
-  batcher.flush();
-  record(() => recorder.append(masker.flush()));
-  return code;
+  try {
+    return await child.exited;
+  } finally {
+    clearTimeout(deadline);
+    await treeGone;
+    await child.settle();
+    batcher.flush();
+    record(() => recorder.append(masker.flush()));
+  }
 }
 
-function failToStart({ message: cause }: Error): number {
-  record(() => recorder.append(Buffer.from(`task-ui: ${cause}\r\n`)));
+function explainFailure(thrown: Error): number {
+  // A far machine's complaint may repeat anything.
+  const cause = String(
+    Buffer.concat([Buffer.from(masker.push(Buffer.from(thrown.message))), masker.flush()]),
+  );
+  record(() => recorder.append(Buffer.from(`task-ui: ${cause.replace(/\r?\n/g, "\r\n")}\r\n`)));
   error = cause;
+  lost = thrown instanceof Lost;
   return cannotStart;
 }
 
@@ -145,8 +132,15 @@ try {
   // The server has died since it started this process. The next one connects without being told.
 }
 
-const code = await runCommand().catch(failToStart);
-const exit: Exit = { code, endedAt: new Date().toISOString(), ending, error };
+const code = await runCommand().catch(explainFailure);
+const exit: Exit = {
+  code,
+  endedAt: new Date().toISOString(),
+  ending,
+  error,
+  lost,
+  notices: notices.slice(0, noticeLimit),
+};
 try {
   await storeExit(exit);
   control.close();

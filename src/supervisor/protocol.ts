@@ -26,6 +26,35 @@ export interface Assignment {
   stopSignal: NodeJS.Signals;
   timeoutSeconds?: number;
   confinement?: Policy;
+  far?: FarSide;
+}
+
+/** The other machine on which a command runs. */
+export interface FarSide {
+  line: LineAddress;
+  /** Without one, the command starts wherever a session does. */
+  source?: Source;
+  /** Text to put in files there, by the variable that then names each. */
+  files?: Record<string, string>;
+}
+
+export type LineAddress = NomadAddress;
+
+export interface NomadAddress {
+  kind: "nomad";
+  /** Of the allocation's `exec` endpoint. */
+  url: string;
+  token: string;
+  tls?: { ca?: string; cert?: string; key?: string };
+  node: string;
+}
+
+/** A commit to check out there. The checkout takes the place of `root` in the command and its directory. */
+export interface Source {
+  root: string;
+  commit: string;
+  /** How to call git here so that it runs nothing of the repository's. */
+  git: { cmd: string[]; env: Record<string, string | undefined> };
 }
 
 export type Ending = "stopped" | "killed" | "timeout";
@@ -40,6 +69,9 @@ export interface Exit {
   ending?: Ending;
   /** Why the command did not start, or why its recording is not whole. */
   error?: string;
+  /** The far side went away, so the code means nothing. */
+  lost?: boolean;
+  notices?: string[];
 }
 
 /** The files in a run's directory, which is also the supervisor's working directory. */

@@ -27,7 +27,7 @@ interface Deps {
   runSettings: Setting<RunSettings>;
 }
 
-type Verdict = Omit<Outcome, "notices" | "recordingBytes">;
+type Verdict = Omit<Outcome, "notices" | "recordingBytes"> & { notices: string[] };
 
 const thisBoot = once(() => readFileSync("/proc/sys/kernel/random/boot_id", "utf8").trim());
 
@@ -36,6 +36,8 @@ export class Executor {
   /** Fires inside the transaction that stores a run's end. */
   readonly ended = new Listeners<[RunRow]>();
   private readonly following = new Set<Promise<void>>();
+  /** The runs that wait for room elsewhere. */
+  private readonly reserving = new Map<string, AbortController>();
   private readonly spawner = new Spawner();
   private isOpen = true;
 
@@ -50,6 +52,7 @@ export class Executor {
   /** Lets go of the runs, which carry on. */
   async close(): Promise<void> {
     this.isOpen = false;
+    for (const waiting of this.reserving.values()) waiting.abort();
     this.deps.switchboard.detachAll();
     await Promise.all(this.following);
     this.spawner.dismissSpare();
@@ -57,17 +60,19 @@ export class Executor {
 
   /** Starts, in order, each queued run that has a slot and whose job is free. Call it in a transaction. */
   advance(): void {
-    const { db, store, runSettings } = this.deps;
+    const { db, store, launcher, runSettings } = this.deps;
     const tickets = store.tickets();
     const running = tickets.filter(({ bootId }) => bootId);
     const busyLanes = new Set(running.map(({ lane }) => lane));
     let freeSlots = runSettings.get().slots - running.filter(({ takesSlot }) => takesSlot).length;
 
-    for (const { id, lane, takesSlot, held, bootId } of tickets) {
+    for (const { id, lane, takesSlot, elsewhere, held, bootId } of tickets) {
       if (bootId || held || (lane && busyLanes.has(lane)) || (takesSlot && freeSlots <= 0)) continue;
       busyLanes.add(lane);
+      if (launcher.extensions.some((extension) => extension.delays?.(id))) continue;
       if (takesSlot) freeSlots--;
-      store.markStarted(id, thisBoot(), now());
+      if (elsewhere) store.markSent(id, thisBoot());
+      else store.markStarted(id, thisBoot(), now());
       db.afterCommit(() => this.follow(id));
     }
   }
@@ -79,9 +84,12 @@ export class Executor {
     if (!live || live.ending === "killed") return;
     if (live.bootId) {
       store.markEnding(id, ending);
-      db.afterCommit(() => this.deps.switchboard.send(id, { end: ending }));
+      db.afterCommit(() => {
+        this.reserving.get(id)?.abort();
+        this.deps.switchboard.send(id, { end: ending });
+      });
     } else {
-      this.conclude(id, withoutExit(ending, why), []);
+      this.conclude(id, withoutExit(ending, why));
     }
   }
 
@@ -97,16 +105,35 @@ export class Executor {
       try {
         const [run, live] = [store.byId(id), store.live(id)];
         if (!run || !live) return;
-        const verdict = await this.supervise(run, live);
+        const isWaiting = run.state === "queued" && live.bootId === thisBoot() && !live.ending;
+        const verdict = await (isWaiting ? this.awaitRoom(run) : this.supervise(run, live));
         if (!verdict) continue;
-        const notices = await launcher.finish({ ...run, ...verdict }, live);
-        db.atomically(() => this.conclude(id, verdict, notices));
+        verdict.notices.push(...(await launcher.finish({ ...run, ...verdict }, live)));
+        db.atomically(() => this.conclude(id, verdict));
         await launcher.cleanUp(id);
       } catch (error) {
         log.error(`run ${id}:`, error);
         await Bun.sleep(2 * second);
       }
     }
+  }
+
+  /** Undefined unless the run will never have room. */
+  private async awaitRoom(run: RunRow): Promise<Verdict | undefined> {
+    const { db, store, launcher } = this.deps;
+    const waiting = new AbortController();
+    this.reserving.set(run.id, waiting);
+    try {
+      await launcher.site?.reserve(run, waiting.signal, (reason) =>
+        db.atomically(() => store.markWaiting(run.id, reason)),
+      );
+    } catch (error) {
+      if (!waiting.signal.aborted) return withoutExit("failed", explain(error).message);
+    } finally {
+      this.reserving.delete(run.id);
+    }
+    if (!waiting.signal.aborted) db.atomically(() => store.markStarted(run.id, thisBoot(), now()));
+    return undefined;
   }
 
   /** Undefined when the connection ended but the supervisor may not have. */
@@ -145,7 +172,7 @@ export class Executor {
     await this.deps.switchboard.attach(id, link);
   }
 
-  private conclude(id: string, verdict: Verdict, notices: string[]): void {
+  private conclude(id: string, { notices, ...verdict }: Verdict): void {
     const { db, store, runPaths } = this.deps;
     const recordingBytes = new Recording(runPaths.recording(id)).keptBytes;
     store.markEnded(id, { ...verdict, notices: notices.length > 0 ? notices : null, recordingBytes });
@@ -157,13 +184,22 @@ export class Executor {
 }
 
 function withoutExit(state: RunState, error: string | null): Verdict {
-  return { state, error, exitCode: null, endedAt: now() };
+  return { state, error, exitCode: null, endedAt: now(), notices: [] };
 }
 
 const endingStates: Record<Ending, RunState> = { stopped: "stopped", killed: "killed", timeout: "failed" };
 
-function verdictOf({ code, ending, error, endedAt }: Exit, { timeout }: LiveRow): Verdict {
-  const byCode = code === 0 ? "ok" : "failed";
+function verdictOf(
+  { code, ending, error, endedAt, lost, notices = [] }: Exit,
+  { timeout }: LiveRow,
+): Verdict {
+  const byCode = lost ? "interrupted" : code === 0 ? "ok" : "failed";
   const cause = ending === "timeout" ? `timed out after ${timeout} s` : error;
-  return { state: ending ? endingStates[ending] : byCode, exitCode: code, error: cause ?? null, endedAt };
+  return {
+    state: ending ? endingStates[ending] : byCode,
+    exitCode: lost ? null : code,
+    error: cause ?? null,
+    endedAt,
+    notices,
+  };
 }

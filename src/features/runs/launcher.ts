@@ -1,4 +1,5 @@
-import { rm } from "node:fs/promises";
+import { rm, writeFile } from "node:fs/promises";
+import { join } from "node:path";
 import { forbidden } from "#core/errors.ts";
 import { explain } from "#core/explain.ts";
 import type { Setting } from "#core/settings.ts";
@@ -9,7 +10,7 @@ import { baseEnvironment } from "./environment.ts";
 import type { RunPaths } from "./paths.ts";
 import type { RunSettings } from "./settings.ts";
 import type { LiveRow, RunRow } from "./tables.ts";
-import type { Launch, RunExtension } from "./types.ts";
+import type { Launch, RunExtension, RunSite } from "./types.ts";
 
 interface Deps {
   auth: Authenticator;
@@ -21,6 +22,7 @@ interface Deps {
 /** What happens around a run's process: its command and environment before, collecting and cleaning after. */
 export class Launcher {
   readonly extensions: RunExtension[] = [];
+  site: RunSite | undefined;
 
   constructor(private readonly deps: Deps) {}
 
@@ -46,12 +48,14 @@ export class Launcher {
       cwd,
       env,
       secrets: [],
+      files: {},
       withSecrets: true,
       stopSignal: "SIGTERM",
     };
     for (const extension of this.extensions) await extension.locate?.(launch);
-    await access.builtIns.get(run.job)?.prepare(launch);
+    await (live.elsewhere ? this.site : access.builtIns.get(run.job))?.prepare(launch);
     for (const extension of this.extensions) await extension.prepare?.(launch);
+    await this.placeFiles(launch);
 
     return {
       command: launch.command,
@@ -60,6 +64,7 @@ export class Launcher {
       secrets: launch.secrets,
       stopSignal: launch.stopSignal,
       confinement: launch.confinement,
+      far: launch.far,
       cap: recordingCap,
       timeoutSeconds: live.timeout ?? undefined,
       dir: this.deps.runPaths.recording(run.id),
@@ -68,14 +73,25 @@ export class Launcher {
     };
   }
 
+  private async placeFiles({ run, env, files, far }: Launch): Promise<void> {
+    if (far) far.files = files;
+    else
+      for (const [name, text] of Object.entries(files)) {
+        const path = join(this.deps.runPaths.makeScratch(run.id, "files"), name);
+        await writeFile(path, text, { mode: 0o600 });
+        env[name] = path;
+      }
+  }
+
   /** Returns what the run should say beside its result. Nothing here keeps a run from ending. */
   async finish(run: RunRow, live: LiveRow): Promise<string[]> {
     const notices: string[] = [];
     const notice = (text: string): void => void notices.push(text);
     const actor = this.deps.auth.actorFor(live.delegation, run.via);
-    for (const extension of this.extensions) {
+    const isFar = live.elsewhere || this.deps.access.builtIns.get(run.job)?.isFar === true;
+    for (const extension of [live.elsewhere ? this.site : undefined, ...this.extensions]) {
       try {
-        await extension.finish?.({ run, actor, notice });
+        await extension?.finish?.({ run, actor, isFar, notice });
       } catch (error) {
         notice(explain(error).message);
       }

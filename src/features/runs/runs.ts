@@ -24,6 +24,7 @@ import {
   type Run,
   type RunExtension,
   type RunRequest,
+  type RunSite,
   type StartOptions,
 } from "./types.ts";
 
@@ -54,6 +55,10 @@ export class Runs {
 
   extend(extension: RunExtension): void {
     this.deps.launcher.extensions.push(extension);
+  }
+
+  useSite(site: RunSite): void {
+    this.deps.launcher.site = site;
   }
 
   /**
@@ -92,7 +97,8 @@ export class Runs {
     const builtIn = access.builtIns.get(job);
     const id = options.id ?? newId();
     const lane = builtIn ? null : JSON.stringify([path, job, ...(options.lane ? [options.lane] : [])]);
-    const takesSlot = !builtIn?.slotless;
+    const elsewhere = !builtIn && this.deps.launcher.site?.takes(target) === true;
+    const takesSlot = !builtIn?.slotless && !elsewhere;
     const ownTimeout = builtIn?.slotless ? undefined : folderSettings.timeoutOf(target);
     const timeouts = [options.timeout, ownTimeout].filter((seconds) => seconds !== undefined);
 
@@ -129,6 +135,7 @@ export class Runs {
           id,
           lane,
           takesSlot,
+          elsewhere,
           held: holder !== undefined,
           delegation: delegationOf(actor),
           timeout: timeouts.length > 0 ? Math.ceil(Math.min(...timeouts)) : null,
@@ -250,7 +257,7 @@ export class Runs {
 
     const { slots, queueSize } = runSettings.get();
     const ahead = tickets.filter((ticket) => ticket.takesSlot === takesSlot);
-    // Runs without a slot never queue, so the same figure bounds how many there are.
+    // Runs without a slot wait for none here, so the same figure bounds how many there are.
     if (ahead.length >= slots + queueSize) {
       throw rateLimited(`the queue is full, with ${ahead.length} live runs; try again when some have ended`);
     }

@@ -9,16 +9,16 @@ import { type LiveRow, liveRuns, type RunRow, runs } from "./tables.ts";
 export type Outcome = Pick<RunRow, "state" | "exitCode" | "error" | "notices" | "endedAt" | "recordingBytes">;
 
 /** A live run's place in the queue. */
-export type Ticket = Pick<LiveRow, "id" | "lane" | "takesSlot" | "held" | "bootId">;
+export type Ticket = Pick<LiveRow, "id" | "lane" | "takesSlot" | "elsewhere" | "held" | "bootId">;
 
 function prepare(db: Db) {
   const id = sql.placeholder("id");
-  const { lane, takesSlot, held, bootId } = liveRuns;
+  const { lane, takesSlot, elsewhere, held, bootId } = liveRuns;
   return {
     run: db.select().from(runs).where(eq(runs.id, id)).prepare(),
     live: db.select().from(liveRuns).where(eq(liveRuns.id, id)).prepare(),
     tickets: db
-      .select({ id: liveRuns.id, lane, takesSlot, held, bootId })
+      .select({ id: liveRuns.id, lane, takesSlot, elsewhere, held, bootId })
       .from(liveRuns)
       .orderBy(sql`rowid`)
       .prepare(),
@@ -26,7 +26,7 @@ function prepare(db: Db) {
     addLive: db.insert(liveRuns).values(placeholders(liveRuns)).prepare(),
     startRun: db
       .update(runs)
-      .set(placeholders(runs, ["state", "startedAt"]))
+      .set(placeholders(runs, ["state", "startedAt", "notices"]))
       .where(eq(runs.id, id))
       .prepare(),
     startLive: db
@@ -78,8 +78,23 @@ export class RunStore {
     this.announce(id);
   }
 
+  /** The run leaves this server's queue for another's. */
+  markSent(id: string, bootId: string): void {
+    this.statements().startLive.run({ id, bootId });
+  }
+
+  markWaiting(id: string, reason: string): void {
+    if (this.byId(id)?.notices?.[0] === reason) return;
+    this.db
+      .update(runs)
+      .set({ notices: [reason] })
+      .where(eq(runs.id, id))
+      .run();
+    this.announce(id);
+  }
+
   markStarted(id: string, bootId: string, startedAt: string): void {
-    this.statements().startRun.run({ id, state: "running", startedAt });
+    this.statements().startRun.run({ id, state: "running", startedAt, notices: null });
     this.statements().startLive.run({ id, bootId });
     this.announce(id);
   }

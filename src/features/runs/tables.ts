@@ -43,13 +43,15 @@ export const liveRuns = sqliteTable("live_runs", {
   /** Runs in one lane take turns; null runs beside anything. */
   lane: text(),
   takesSlot: integer({ mode: "boolean" }).notNull(),
+  /** Goes to the `RunSite`. */
+  elsewhere: integer({ mode: "boolean" }).notNull(),
   /** Awaits approval, and so has no place in the queue yet. */
   held: integer({ mode: "boolean" }).notNull(),
   delegation: text({ mode: "json" }).$type<Delegation>().notNull(),
   timeout: integer(),
   size: text({ mode: "json" }).$type<TerminalSize>(),
   key: text().notNull(),
-  /** The machine's boot in which the run started; null while it waits. */
+  /** The machine's boot in which the run left the queue; null until then. */
   bootId: text(),
   /** Kept so that a Stop outlives a server that dies before passing it on. */
   ending: text().$type<Ending>(),

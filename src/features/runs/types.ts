@@ -1,7 +1,7 @@
 import type { Actor } from "#core/actor.ts";
 import type { JobRequest, Place, ResolvedJob } from "#features/folders/types.ts";
 import type { Policy } from "#supervisor/confinement/policy.ts";
-import type { TerminalSize } from "#supervisor/protocol.ts";
+import type { FarSide, TerminalSize } from "#supervisor/protocol.ts";
 import type { RunRow } from "./tables.ts";
 
 export const runStates = [
@@ -88,10 +88,14 @@ export interface Launch {
   env: Record<string, string>;
   /** Values to mask in the output. */
   secrets: string[];
+  /** Text for the run to find in files, by the variable that names each. */
+  files: Record<string, string>;
   /** False keeps secrets and SSH keys from the run. */
   withSecrets: boolean;
   stopSignal: NodeJS.Signals;
   confinement?: Policy;
+  /** Set, before any extension's `prepare`, when the command runs on another machine. */
+  far?: FarSide;
 }
 
 export interface RunEnding {
@@ -99,6 +103,8 @@ export interface RunEnding {
   run: RunRow;
   /** Undefined when the run's user has been removed meanwhile. */
   actor: Actor | undefined;
+  /** Whether it was to run on another machine. */
+  isFar: boolean;
   /** Leaves a remark on the run. */
   notice(text: string): void;
 }
@@ -110,12 +116,27 @@ export interface RunExtension {
   /** Whether a new run has to wait for `runs.release`. If so, `held` follows in the transaction that stores it. */
   holds?(actor: Actor, target: ResolvedJob, options: StartOptions): boolean;
   held?(actor: Actor, run: RunRow): void;
+  /** Keeps a run in the queue until some other run has ended. */
+  delays?(runId: string): boolean;
   /** Comes before every `prepare`, to change where the run works and what it is trusted with. */
   locate?(launch: Launch): unknown;
   /** What this throws fails the run, with the message as its error. */
   prepare?(launch: Launch): unknown;
   /** Runs before the end is stored, also for a run that ended while the server was down. */
   finish?(ending: RunEnding): unknown;
+}
+
+/** A cluster that takes some jobs' runs. They hold no slot here, and are `queued` until it has room. */
+export interface RunSite {
+  takes(target: ResolvedJob): boolean;
+  /**
+   * Resolves when the run has its place, or when `signal` aborts; meanwhile it may `report` why it waits.
+   * What this throws fails the run. It is called again after a restart.
+   */
+  reserve(run: RunRow, signal: AbortSignal, report: (reason: string) => void): Promise<void>;
+  /** Sets `launch.far`. */
+  prepare(launch: Launch): unknown;
+  finish(ending: RunEnding): unknown;
 }
 
 /** A job that task-ui provides in every folder. Its runs go side by side. */
@@ -133,6 +154,10 @@ export interface BuiltInJob {
   seenBy?(actor: Actor): "all" | "own" | "none";
   /** An admin's way into the machine, which is not confined. */
   isTerminal?: true;
+  /** For what does no job's work. */
+  takesNoApproval?: true;
+  /** Its `prepare` sets `launch.far`. */
+  isFar?: true;
   /** For terminals, and runs that wait on other runs. */
   slotless?: true;
   /** For what changes nothing, or is an admin's way in. */
