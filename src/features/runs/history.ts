@@ -142,8 +142,7 @@ export class RunHistory {
   }
 }
 
-/** A list of paths rather than ranges of them, so that an index gives the runs of each in order. */
-export function pathCondition(actor: Actor, { folder, dir }: Omit<RunFilter, "limit">): SQL | undefined {
+function pathCondition(actor: Actor, { folder, dir }: Omit<RunFilter, "limit">): SQL | undefined {
   if (dir && !folder) throw invalid("dir: needs a folder");
   const inside = dir === "." ? undefined : dir;
   const path = inside && folder !== rootFolder ? `${folder}/${inside}` : (inside ?? folder);

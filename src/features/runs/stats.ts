@@ -1,10 +1,11 @@
 import { and, sql } from "drizzle-orm";
 import type { Actor } from "#core/actor.ts";
+import { inSeenFolder } from "#core/folder-scope.ts";
 import type { Db } from "#db/database.ts";
 import { median } from "#lib/median.ts";
 import { hour } from "#lib/time.ts";
 import type { RunAccess } from "./access.ts";
-import { pathCondition } from "./history.ts";
+import { runPaths } from "./tables.ts";
 
 export interface Bucket {
   start: string;
@@ -31,7 +32,7 @@ export interface Period {
 }
 
 /** Bounds the work of one chart on a very busy instance. */
-const mostRuns = 5000;
+const enoughRuns = 5000;
 const groups: Record<string, "ok" | "failed" | "stopped"> = {
   ok: "ok",
   failed: "failed",
@@ -51,7 +52,7 @@ interface Deps {
 export function runStats(deps: Deps, actor: Actor, period: Period): RunStats {
   const since = Date.parse(period.since);
   const width = period.bucketHours * hour;
-  const rows = newestEnded(deps, actor, since);
+  const { rows, isWhole } = newestEnded(deps, actor, since);
 
   const tallies = Array.from({ length: period.buckets }, () => ({
     ok: 0,
@@ -74,30 +75,52 @@ export function runStats(deps: Deps, actor: Actor, period: Period): RunStats {
     }),
   );
 
-  const oldest = rows.length === mostRuns ? rows.at(-1)?.[0] : undefined;
-  return { buckets, completeSince: oldest && oldest > since ? new Date(oldest).toISOString() : null };
+  const oldest = isWhole ? since : Math.min(...rows.map(([createdAt]) => createdAt));
+  return { buckets, completeSince: oldest > since ? new Date(oldest).toISOString() : null };
 }
 
 /**
- * Newest first, from indexes that hold these very expressions. It goes back in spans that double, so
- * that the runs of someone who sees hundreds of folders are sorted only as far as they are needed.
+ * The ended runs since a time, or enough of the newest. Sorting would cost more than reading them, so
+ * this takes whole spans of `seq`, each as long as the last one suggests.
  */
-function newestEnded({ db, runAccess }: Deps, actor: Actor, since: number): Row[] {
-  const index = sql.raw(actor.folders ? "runs_path_outcome" : "runs_outcome");
-  const seen = and(pathCondition(actor, {}), runAccess.seen({ ...actor, folders: null })) ?? sql`true`;
-  const first = firstSince(db, since);
-  let [[high] = [0]] = db.values<[number]>(sql`SELECT seq FROM runs ORDER BY seq DESC LIMIT 1`);
+function newestEnded(deps: Deps, actor: Actor, since: number): { rows: Row[]; isWhole: boolean } {
+  const read = spanReader(deps, actor);
+  const first = firstSince(deps.db, since);
+  let [[end] = [0]] = deps.db.values<[number]>(sql`SELECT seq + 1 FROM runs ORDER BY seq DESC LIMIT 1`);
   const rows: Row[] = [];
-  for (let span = 2 * mostRuns; high >= first && rows.length < mostRuns; high -= span, span *= 2) {
-    const found = db.values<Row>(sql`
+  for (let span = enoughRuns; end > first && rows.length < enoughRuns; ) {
+    const found = read(Math.max(first, end - span), end, 2 * enoughRuns);
+    if (found.length === 2 * enoughRuns) {
+      span = Math.ceil(span / 4);
+      continue;
+    }
+    rows.push(...found);
+    end -= span;
+    span = Math.ceil(span * Math.min(8, (1.1 * enoughRuns - rows.length) / found.length));
+  }
+  return { rows, isWhole: end <= first };
+}
+
+/** Reads from indexes that hold these very expressions, and so leaves the table alone. */
+function spanReader(
+  { db, runAccess }: Deps,
+  actor: Actor,
+): (from: number, to: number, most: number) => Row[] {
+  const index = sql.raw(actor.folders ? "runs_path_outcome" : "runs_outcome");
+  const inFolders = inSeenFolder(actor, runPaths.path);
+  const paths =
+    inFolders &&
+    db.values<[string]>(sql`SELECT json_group_array(path) FROM run_paths WHERE ${inFolders}`)[0]?.[0];
+  const seen = and(
+    paths ? sql`path IN (SELECT value FROM json_each(${paths}))` : undefined,
+    runAccess.seen({ ...actor, folders: null }),
+  );
+  return (from, to, most) =>
+    db.values<Row>(sql`
       SELECT round(unixepoch(created_at, 'subsec') * 1000), state,
         round((unixepoch(ended_at, 'subsec') - unixepoch(started_at, 'subsec')) * 1000)
       FROM runs INDEXED BY ${index}
-      WHERE ended_at NOT NULL AND seq BETWEEN ${Math.max(first, high - span + 1)} AND ${high} AND ${seen}
-      ORDER BY seq DESC LIMIT ${mostRuns - rows.length}`);
-    rows.push(...found);
-  }
-  return rows;
+      WHERE ended_at NOT NULL AND seq >= ${from} AND seq < ${to} AND ${seen ?? sql`true`} LIMIT ${most}`);
 }
 
 /** The `seq` from which runs were made at or after a time. They are in the order of time, so it is bisected. */
