@@ -18,6 +18,8 @@ export interface ErrorDetails {
   liveRun?: string;
   /** Which hours are closed, and until when. */
   closedHours?: string;
+  /** The ID of the task that its checks keep from Done. */
+  unprovenTask?: string;
 }
 
 /** A refusal whose message is meant for the caller: it names the cause and, where it can, the way on. */
