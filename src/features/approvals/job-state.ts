@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import type { Actor } from "#core/actor.ts";
 import { refusalOf } from "#core/errors.ts";
-import { headCommit } from "#features/folders/git-state.ts";
+import { headCommit } from "#features/folders/git.ts";
 import type { FolderServices } from "#features/folders/index.ts";
 import type { Folder, JobIdentity } from "#features/folders/types.ts";
 import { statOf } from "#features/folders/workspace.ts";
