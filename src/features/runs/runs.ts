@@ -145,6 +145,7 @@ export class Runs {
           ending: null,
         },
       );
+      if (elsewhere) this.deps.launcher.site?.taken(id, target);
       holder?.held?.(actor, this.require(id));
       executor.advance();
       return this.require(id);
