@@ -52,3 +52,37 @@ test("an agent plans a feature, a person comments on the plan, and the agent set
   const file = await (await person.request("export_tasks", { projectId: "SHOP" })).bytes();
   expect((await person.call("preview_task_import", { projectId: "SHOP" }, file)).count).toBe(3);
 });
+
+test("of many agents that claim the same ready tasks at once, one wins each, and none starts a blocked one", async () => {
+  await using server = await startBinary();
+  await server.admin.call("create_project", { name: "Shop", key: "SHOP" });
+  const agents = [];
+  for (const name of ["a1", "a2", "a3", "a4", "a5", "a6"]) {
+    const user = server.user(name, { mcp: true });
+    await server.admin.call("set_project_member", { id: "SHOP", user: name, role: "member" });
+    agents.push({ name, ...(await user.mcp("?project=SHOP&toolsets=tasks")) });
+  }
+  for (const blockers of [[], [], [1, 2], [3], [3], [4, 5]]) {
+    const blockedBy = blockers.map((number) => `SHOP-${number}`);
+    await server.admin.call("create_task", { projectId: "SHOP", name: "Step", blockedBy });
+  }
+
+  const rounds = [];
+  for (;;) {
+    const { tasks } = await server.admin.call("list_tasks", { projectId: "SHOP", ready: true });
+    const refs: string[] = tasks.map(({ refId }: { refId: string }) => refId);
+    if (refs.length === 0) break;
+    rounds.push(refs.join(" "));
+    for (const taskId of refs) {
+      const claim = { taskId, ifStatus: "To Do", status: "In Progress", assigneeId: "me" };
+      const answers = await Promise.all(
+        agents.map(({ name, tool }) => tool("update_task", claim).then(() => name, String)),
+      );
+      const [winner, ...others] = answers.filter((answer) => !answer.includes("is In Progress, not To Do"));
+      expect(others).toEqual([]);
+      const done = await server.admin.call("update_task", { taskId, status: "Done" });
+      expect(done.assignee.name).toBe(winner);
+    }
+  }
+  expect(rounds).toEqual(["SHOP-1 SHOP-2", "SHOP-3", "SHOP-4 SHOP-5", "SHOP-6"]);
+});

@@ -1,5 +1,6 @@
 import { generateKeyBetween } from "fractional-indexing";
 import type { Db } from "#db/database.ts";
+import { Readiness } from "#features/tasks/readiness.ts";
 import { SearchIndex } from "#features/tasks/search-index.ts";
 import type { Task } from "#features/tasks/tables.ts";
 import type { Status } from "#features/tasks/values.ts";
@@ -35,6 +36,17 @@ export function sampleTask(number: number): SampleTask {
   return { name: words(6), description: words(30), status: status as Status };
 }
 
+/**
+ * Within each hundred, most tasks wait for up to three earlier ones. In the first tenth of a project every task also
+ * waits for one in the hundred before, so a search for ready tasks that skips blocked ones has far to go.
+ */
+function blockersOf(number: number, count: number): number[] {
+  // A subtask and its parent, which is the task before it, stay out of each other's way.
+  const near = [3, 4, 17].filter((back, index) => back < number % 100 && number % (index + 3) !== 0);
+  const far = number > 100 && number <= count / 10 ? [100] : [];
+  return [...near, ...far].map((back) => number - back);
+}
+
 /** Fills an empty project behind the server's back, which is quicker than any import. One task in 20 is a subtask. */
 export function seedTasks(db: Db, projectId: string, userId: string, count: number): void {
   const sqlite = db.$client;
@@ -47,11 +59,12 @@ export function seedTasks(db: Db, projectId: string, userId: string, count: numb
       name, description, tags, links, version, created_by, created_at, updated_at)
     VALUES ($id, $projectId, $number, $listId, $parentId, $rank, $state, $status, 'None', 'task', $assigneeId,
       $name, $description, '[]', '[]', 1, $userId, $at, $at)`);
+  const block = sqlite.prepare("INSERT INTO task_dependencies (task, blocker) VALUES (?, ?)");
   const index = new SearchIndex(db);
   const at = new Date().toISOString();
 
   db.atomically(() => {
-    const rows = [];
+    const rows: Array<Partial<Task> & Pick<Task, "seq" | "parentId">> = [];
     let previous: { id: string; rank: string } | undefined;
     for (let number = 1; number <= count; number++) {
       const row = {
@@ -62,7 +75,7 @@ export function seedTasks(db: Db, projectId: string, userId: string, count: numb
         listId: lists[number % 10 === 5 ? 1 : 0] as string,
         parentId: number % 20 === 0 ? (previous?.id ?? null) : null,
         rank: generateKeyBetween(previous?.rank, null),
-        state: "active",
+        state: "active" as const,
         assigneeId: number % 1009 === 0 ? userId : null,
       };
       rows.push({
@@ -73,8 +86,14 @@ export function seedTasks(db: Db, projectId: string, userId: string, count: numb
       });
       previous = row;
     }
-    for (let start = 0; start < count; start += 100)
-      index.put(rows.slice(start, start + 100) as unknown as Task[]);
+    const seqs = rows.map(({ seq }) => seq);
+    for (const [at, seq] of seqs.entries())
+      for (const number of blockersOf(at + 1, count)) block.run(seq, seqs[number - 1] as number);
+    new Readiness(db).refresh(
+      seqs,
+      rows.flatMap(({ parentId }) => parentId ?? []),
+    );
+    for (let start = 0; start < count; start += 100) index.put(rows.slice(start, start + 100) as Task[]);
     sqlite.run("UPDATE task_settings SET last_number = ? WHERE project_id = ?", [count, projectId]);
   });
 }

@@ -38,9 +38,12 @@ export interface Draft {
   /** Values that mean nothing here. They go at the end of the description, so that none is lost. */
   unmatched: Array<[Field, string]>;
   parent?: Draft;
+  blockers: Draft[];
 }
 
 const blanks = new Set(["", "na", "none", "null", "unassigned", "no", "false", "0"]);
+
+export const isBlank = (cell: string): boolean => blanks.has(plain(cell));
 
 /** Gives the function that turns a row into a draft, and throws an Error that says what is wrong with it. */
 export function drafter(destination: Destination): (row: Row) => Draft {
@@ -62,7 +65,7 @@ export function drafter(destination: Destination): (row: Row) => Draft {
     function read<T>(field: Field, meaning: (cell: string) => T | undefined): T | undefined {
       const cell = cells[field]?.[0];
       if (cell === undefined) return undefined;
-      const value = blanks.has(plain(cell)) ? null : meaning(cell);
+      const value = isBlank(cell) ? null : meaning(cell);
       if (value === undefined) unmatched.push([field, cell]);
       return value ?? undefined;
     }
@@ -101,7 +104,7 @@ export function drafter(destination: Destination): (row: Row) => Draft {
         destination.listId ??
         (read("list", list) ?? (isBacklog ? list("BACKLOG") : undefined) ?? usualList).id,
     };
-    return { row, fields, comments: cells.comment ?? [], unmatched };
+    return { row, fields, comments: cells.comment ?? [], unmatched, blockers: [] };
   };
 }
 

@@ -4,10 +4,10 @@ import { download } from "#core/download.ts";
 import type { DocumentServices } from "#features/documents/index.ts";
 import type { Project } from "#features/projects/tables.ts";
 import type { CommentView } from "#features/tasks/comments.ts";
+import { refsOf } from "#features/tasks/dependencies.ts";
 import type { TaskDeps, TaskServices } from "#features/tasks/index.ts";
 import { labelView } from "#features/tasks/summaries.ts";
 import { type Task, tasks } from "#features/tasks/tables.ts";
-import type { ProjectAccess } from "#features/tasks/tasks.ts";
 import { formulaStart } from "./formulas.ts";
 
 export const exportFormats = ["csv", "json"] as const;
@@ -18,14 +18,9 @@ const sliceSize = 100;
 export class TaskExporter {
   constructor(private readonly deps: TaskDeps & TaskServices & DocumentServices) {}
 
-  export(
-    access: ProjectAccess,
-    format: (typeof exportFormats)[number],
-    listRef: string | undefined,
-  ): Response {
-    const { project } = access;
+  export(project: Project, format: (typeof exportFormats)[number], listRef: string | undefined): Response {
     const slices = this.slices(project, listRef && this.deps.taskLists.require(project.id, listRef).id);
-    const text = format === "csv" ? this.csv(project, slices) : this.json(access, slices);
+    const text = format === "csv" ? this.csv(project, slices) : this.json(project, slices);
     const body = new ReadableStream({
       async pull(controller): Promise<void> {
         const { done, value } = await text.next();
@@ -58,7 +53,7 @@ export class TaskExporter {
 
   /** The headings are ones that the import knows. */
   private async *csv(project: Project, slices: AsyncIterable<Task[]>): AsyncGenerator<string> {
-    const { users, projectAgents, tasks, taskLists, taskLabels } = this.deps;
+    const { users, projectAgents, tasks, taskDependencies, taskLists, taskLabels } = this.deps;
     const { default: Papa } = await import("papaparse");
     // Every cell is quoted, so that one with a semicolon cannot split where that is the separator.
     const lines = (rows: unknown[][]): string =>
@@ -79,6 +74,7 @@ export class TaskExporter {
       Assignee: ({ assigneeId }) => assigneeId && users.nameOf(assigneeId),
       Agent: ({ agentId }) => agentId && projectAgents.byId(agentId)?.name,
       Parent: ({ parentId }) => parentId && `${project.key}-${tasks.byId(parentId)?.number}`,
+      "Blocked by": (task) => refsOf(project, taskDependencies.blockersOf(task)),
       "Due date": ({ dueDate }) => dueDate,
       Created: ({ createdAt }) => createdAt,
       Updated: ({ updatedAt }) => updatedAt,
@@ -92,8 +88,7 @@ export class TaskExporter {
   }
 
   /** Each task as `get_task` gives it, but with all its comments and its documents' content. */
-  private async *json(access: ProjectAccess, slices: AsyncIterable<Task[]>): AsyncGenerator<string> {
-    const { project } = access;
+  private async *json(project: Project, slices: AsyncIterable<Task[]>): AsyncGenerator<string> {
     const { taskLists, taskLabels } = this.deps;
     const head = {
       project: { projectId: project.id, key: project.key, name: project.name },
@@ -104,16 +99,16 @@ export class TaskExporter {
     yield `${JSON.stringify(head).slice(0, -1)},"tasks":[`;
     for await (const slice of slices) {
       for (const task of slice) {
-        yield `${separator}\n${JSON.stringify(await this.whole(access, task))}`;
+        yield `${separator}\n${JSON.stringify(this.whole(project, task))}`;
         separator = ",";
       }
     }
     yield "\n]}\n";
   }
 
-  private async whole(access: ProjectAccess, task: Task): Promise<object> {
+  private whole(project: Project, task: Task): object {
     const { taskDetails, taskComments, documents, documentThreads } = this.deps;
-    const { subtasks, commentsCursor, ...detail } = await taskDetails.of({ ...access, task });
+    const { subtasks, commentsCursor, ...detail } = taskDetails.own(project, task);
     const comments: CommentView[] = detail.comments;
     for (let cursor: string | null | undefined = commentsCursor; cursor; ) {
       const earlier = taskComments.page(task, cursor);

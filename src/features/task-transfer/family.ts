@@ -1,11 +1,12 @@
 import { limits } from "#features/tasks/values.ts";
 import type { Draft } from "./drafts.ts";
 
-/**
- * Gives each draft the parent that its row names by ID or by name, and returns them with parents
- * ahead of their subtasks. A parent that is not in the file, or cannot take the subtask, is set aside.
- */
-export function linkParents(drafts: Draft[], complain: (row: number, problem: string) => void): Draft[] {
+export type Complain = (row: number, problem: string) => void;
+
+/** Finds the row that a cell names by its ID or by its name. */
+export type RowFinder = (cell: string) => Draft | undefined;
+
+export function rowFinder(drafts: Draft[]): RowFinder {
   const byId = new Map(
     drafts.flatMap((draft) =>
       (draft.row.cells.id ?? []).flatMap((id) =>
@@ -14,13 +15,18 @@ export function linkParents(drafts: Draft[], complain: (row: number, problem: st
     ),
   );
   const byName = Map.groupBy(drafts, ({ fields }) => fields.name.toLowerCase());
-  const subtasks = new Map<Draft, number>();
-
-  function named(cell: string): Draft | undefined {
+  return (cell) => {
     const [only, twin] = byName.get(cell.toLowerCase()) ?? [];
     return byId.get(cell.toLowerCase()) ?? byId.get(plainNumber(cell)) ?? (twin ? undefined : only);
-  }
+  };
+}
 
+/**
+ * Gives each draft the parent that its row names, and returns them with parents ahead of their
+ * subtasks. A parent that is not in the file, or cannot take the subtask, is set aside.
+ */
+export function linkParents(drafts: Draft[], named: RowFinder, complain: Complain): Draft[] {
+  const subtasks = new Map<Draft, number>();
   for (const draft of drafts) {
     const [cell, ...others] = draft.row.cells.parent ?? [];
     if (cell === undefined) continue;

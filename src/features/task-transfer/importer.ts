@@ -10,9 +10,10 @@ import type { Edit } from "#features/tasks/writer.ts";
 import { mebibyte } from "#lib/bytes.ts";
 import { once } from "#lib/once.ts";
 import { shorten } from "#lib/shorten.ts";
+import { linkBlockers } from "./blockers.ts";
 import { type DateOrder, provenOrder } from "./dates.ts";
 import { type Destination, type Draft, descriptionOf, drafter } from "./drafts.ts";
-import { linkParents } from "./family.ts";
+import { linkParents, rowFinder } from "./family.ts";
 import { type ImportPreview, summarize } from "./preview.ts";
 import type { ColumnChoices, Row } from "./sheet.ts";
 
@@ -95,7 +96,9 @@ export class TaskImporter {
       }
     }
 
-    const drafts = linkParents(read, complain).filter((draft) => fresh.has(draft));
+    const named = rowFinder(read);
+    const ordered = await linkBlockers(linkParents(read, named, complain), named, complain);
+    const drafts = ordered.filter((draft) => fresh.has(draft));
     const skipped = read.length - fresh.size;
     return {
       drafts,
@@ -130,7 +133,11 @@ export class TaskImporter {
       listId: parent.listId,
       archivedAt: parent.archivedAt ?? draft.fields.archivedAt,
     };
-    const task = edit.insert({ ...draft.fields, description: descriptionOf(draft) || null, ...place });
+    const blockers = draft.blockers.flatMap((blocker) => this.existing(access, blocker) ?? []);
+    const task = edit.insert(
+      { ...draft.fields, description: descriptionOf(draft) || null, ...place },
+      blockers,
+    );
     for (const comment of draft.comments) this.deps.taskComments.add(access.actor, task, comment);
   }
 }
@@ -142,11 +149,11 @@ async function* slices<T>(items: T[]): AsyncGenerator<T[]> {
   }
 }
 
-/** A row is known again by its ID and name or, lacking an ID, by all its cells. Twins in one file are counted. */
+/** A row is known again by its ID and name or, lacking an ID, by its cells but the blockers. Twins in one file are counted. */
 function importKeys(): (row: Row) => string {
   const seen = new Map<string, number>();
   return ({ cells }) => {
-    const identity = cells.id ? [cells.id, cells.name] : cells;
+    const identity = cells.id ? [cells.id, cells.name] : { ...cells, blockedBy: undefined };
     const hash = Bun.CryptoHasher.hash("sha256", JSON.stringify(identity), "base64url").slice(0, 22);
     const count = (seen.get(hash) ?? 0) + 1;
     seen.set(hash, count);

@@ -60,7 +60,7 @@ export const taskTransferOperations = [
       format: z.enum(exportFormats).default("csv"),
       listId: listField().optional(),
     }),
-    handler: ({ projectId, format, listId }, { actor, tasks, taskExporter }): Response =>
-      taskExporter.export(tasks.access(actor, projectId, "viewer"), format, listId),
+    handler: ({ projectId, format, listId }, { actor, projects, taskExporter }): Response =>
+      taskExporter.export(projects.require(actor, projectId, "viewer"), format, listId),
   }),
 ] as const;

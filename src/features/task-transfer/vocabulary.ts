@@ -23,6 +23,7 @@ const headings = {
   description: "details, notes, body, card description",
   id: "key, ref, issue key, issue id, task id, uuid, number",
   parent: "parent issue, parent id, parent key, parent task, epic link, custom field (epic link)",
+  blockedBy: "blockers, depends on, dependencies, inward issue link (blocks)",
   status: "state",
   statusCategory: "",
   priority: "prio",

@@ -5,6 +5,7 @@ import type { Projects } from "#features/projects/projects.ts";
 import type { Project } from "#features/projects/tables.ts";
 import { once } from "#lib/once.ts";
 import { Cursors } from "./cursor.ts";
+import { openSql } from "./readiness.ts";
 import type { SearchIndex } from "./search-index.ts";
 import type { Task } from "./tables.ts";
 import { refOf, type TaskBrief, type Tasks, taskPath } from "./tasks.ts";
@@ -38,7 +39,7 @@ export class TasksAcrossProjects {
       Row,
       [Record<string, string | number>]
     >(`${select} INDEXED BY tasks_owned
-      WHERE assignee_id = $userId AND state = 'active' AND status NOT IN ('Done', 'Canceled')
+      WHERE assignee_id = $userId AND ${openSql("tasks")}
         AND project_id IN (SELECT value FROM json_each($projects)) AND (updated_at, id) < ($at, $id)
       ORDER BY updated_at DESC, id DESC LIMIT $limit + 0`),
     projectIds: this.deps.db.$client.prepare("SELECT id FROM projects"),

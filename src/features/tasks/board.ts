@@ -7,6 +7,7 @@ import { Cursors } from "./cursor.ts";
 import type { TaskLabels } from "./labels.ts";
 import type { TaskLists } from "./lists.ts";
 import { pastLastRank } from "./ranks.ts";
+import { openBlockers, readySql } from "./readiness.ts";
 import type { SearchIndex } from "./search-index.ts";
 import { shownSubtasks } from "./summaries.ts";
 import type { ProjectAccess, Tasks } from "./tasks.ts";
@@ -31,6 +32,8 @@ export interface Card {
   /** The parent's ref. */
   parent?: string;
   subtasks?: [closed: number, all: number];
+  /** On a blocked task: the refs of its open blockers; none when it is a task above it that has them. */
+  blockedBy?: string[];
 }
 
 /** Within one filter any value matches, and `none` stands for an empty field. */
@@ -47,6 +50,7 @@ export interface BoardQuery {
   agents?: string[];
   tags?: string[];
   dueBy?: string;
+  readiness?: "ready" | "blocked";
   limit: number;
   cursor?: string | null;
 }
@@ -82,7 +86,8 @@ const cardsSql = `
   SELECT number, name, status, priority, type_key, agent_id, due_date, nullif(tags, '[]'), assignee_id,
     list_id, label_id,
     iif(parent_id IS NULL, NULL, (SELECT number FROM tasks AS parent WHERE parent.id = tasks.parent_id)),
-    (SELECT '[' || sum(child.status IN ('${closedStatuses.join("', '")}')) || ',' || count(*) || ']' ${shownSubtasks})
+    (SELECT '[' || sum(child.status IN ('${closedStatuses.join("', '")}')) || ',' || count(*) || ']' ${shownSubtasks}),
+    iif(is_blocked, (SELECT json_group_array(other.number) ${openBlockers}), NULL)
   FROM tasks NOT INDEXED WHERE seq IN page AND state = $state
     AND ${anyOf("priority", "priorities")} AND ${anyOf("type_key", "types")} AND ${anyOf("label_id", "labels")}
     AND ${anyOf("assignee_id", "assignees")} AND ${anyOf("agent_id", "agents")}
@@ -90,6 +95,7 @@ const cardsSql = `
       SELECT 1 FROM json_each(tasks.tags) WHERE lower(value) IN (SELECT lower(value) FROM json_each($tags))
     ))
     AND ($dueBy IS NULL OR due_date <= $dueBy)
+    AND ($readiness IS NULL OR iif($readiness = 'blocked', is_blocked, status = 'To Do' AND ${readySql}))
     AND (NOT $topLevel OR parent_id IS NULL)
     AND ($query IS NULL OR seq = $named OR $words IS NOT NULL AND +seq IN (
       SELECT rowid FROM task_search WHERE words MATCH $words AND +rowid IN page
@@ -111,6 +117,7 @@ type Row = [
   labelId: string | null,
   parent: number | null,
   subtasks: string | null,
+  blockers: string | null,
 ];
 
 /**
@@ -173,6 +180,7 @@ export class Board {
       agents: json(query.agents),
       tags: json(query.tags),
       dueBy: query.dueBy ?? null,
+      readiness: query.readiness ?? null,
       topLevel: Number(query.topLevel),
       query: text,
       named: (text && tasks.find(project, text)?.seq) ?? null,
@@ -199,6 +207,7 @@ export class Board {
         labelId,
         parent,
         subtasks,
+        blockers,
       ]) => ({
         refId: `${project.key}-${number}`,
         name,
@@ -213,6 +222,7 @@ export class Board {
         tags: tags ? JSON.parse(tags) : undefined,
         parent: parent ? `${project.key}-${parent}` : undefined,
         subtasks: subtasks ? JSON.parse(subtasks) : undefined,
+        blockedBy: blockers ? JSON.parse(blockers).map((one: number) => `${project.key}-${one}`) : undefined,
       }),
     );
   }

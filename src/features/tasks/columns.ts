@@ -1,3 +1,4 @@
+import type { Statement } from "bun:sqlite";
 import type { Db } from "#db/database.ts";
 import { once } from "#lib/once.ts";
 import type { TaskLists } from "./lists.ts";
@@ -17,11 +18,8 @@ export const inColumns = `list_id IN (SELECT value FROM json_each($lists))
 
 /** Selects and counts the board columns of a project. */
 export class TaskColumns {
-  private readonly sum = once(() =>
-    this.db.$client.prepare<{ total: number }, [Record<keyof Columns, string>]>(
-      `SELECT ifnull(sum(count), 0) AS total FROM task_counts WHERE ${inColumns}`,
-    ),
-  );
+  private readonly sum = once(() => this.prepareSum("task_counts"));
+  private readonly waitingSum = once(() => this.prepareSum("task_waiting_counts"));
 
   constructor(
     private readonly db: Db,
@@ -41,5 +39,14 @@ export class TaskColumns {
 
   total(columns: Columns): number {
     return this.sum().get(columns)?.total ?? 0;
+  }
+
+  /** For columns of open tasks. */
+  readyTotal(columns: Columns): number {
+    return this.total(columns) - (this.waitingSum().get(columns)?.total ?? 0);
+  }
+
+  private prepareSum(table: string): Statement<{ total: number }, [Record<keyof Columns, string>]> {
+    return this.db.$client.prepare(`SELECT ifnull(sum(count), 0) AS total FROM ${table} WHERE ${inColumns}`);
   }
 }

@@ -3,6 +3,7 @@ import type { Project } from "#features/projects/tables.ts";
 import type { Users } from "#features/users/users.ts";
 import type { AttachmentView, TaskAttachments } from "./attachments.ts";
 import type { CommentView, TaskComments } from "./comments.ts";
+import type { TaskDependencies, TaskDependencyViews } from "./dependencies.ts";
 import type { TaskSummaries, TaskSummary } from "./summaries.ts";
 import type { ExternalLink, Task } from "./tables.ts";
 import { refOf, type TaskAccess, type TaskBrief, type Tasks, taskPath } from "./tasks.ts";
@@ -29,7 +30,7 @@ export interface DocumentSummary {
   updatedAt: string;
 }
 
-export interface TaskDetail extends TaskSummary, TaskAddress {
+export interface TaskDetail extends TaskSummary, TaskAddress, TaskDependencyViews {
   projectId: string;
   description: string | null;
   parent: TaskBrief | null;
@@ -51,6 +52,7 @@ interface Deps {
   config: Config;
   users: Users;
   tasks: Tasks;
+  taskDependencies: TaskDependencies;
   taskSummaries: TaskSummaries;
   taskComments: TaskComments;
   taskAttachments: TaskAttachments;
@@ -83,18 +85,24 @@ export class TaskDetails {
   }
 
   async of(access: TaskAccess): Promise<TaskDetail> {
-    return Object.assign(this.own(access), ...(await Promise.all(this.parts.map((part) => part(access)))));
+    return Object.assign(
+      this.own(access.project, access.task),
+      ...(await Promise.all(this.parts.map((part) => part(access)))),
+    );
   }
 
-  private own({ project, task }: TaskAccess): TaskDetail {
-    const { users, tasks, taskSummaries, taskComments, taskAttachments } = this.deps;
+  /** Without the fields of later features. */
+  own(project: Project, task: Task): TaskDetail {
+    const { users, tasks, taskDependencies, taskSummaries, taskComments, taskAttachments } = this.deps;
     const { comments, cursor } = taskComments.page(task);
+    const summary = taskSummaries.one(project, task);
     return {
-      ...taskSummaries.one(project, task),
+      ...summary,
       ...this.address(project, task),
       projectId: project.id,
       description: task.description,
       parent: (task.parentId && tasks.brief(task.parentId)) || null,
+      ...taskDependencies.views(project, task, summary.isBlocked ?? false),
       createdBy: users.nameOf(task.createdBy),
       createdAt: task.createdAt,
       closedAt: task.closedAt,

@@ -4,6 +4,7 @@ import type { Projects } from "#features/projects/projects.ts";
 import type { Users } from "#features/users/users.ts";
 import { sameName } from "#lib/same-name.ts";
 import { now } from "#lib/time.ts";
+import type { TaskDependencies } from "./dependencies.ts";
 import type { Link, TaskInput } from "./fields.ts";
 import type { TaskHistory } from "./history.ts";
 import type { TaskHooks } from "./hooks.ts";
@@ -14,13 +15,19 @@ import type { ExternalLink, Task } from "./tables.ts";
 import type { TaskTypes } from "./task-types.ts";
 import { type ProjectAccess, refOf, type TaskAccess, type Tasks } from "./tasks.ts";
 import type { TaskTree } from "./tree.ts";
-import { limits } from "./values.ts";
+import { limits, type Status } from "./values.ts";
 import { type Changes, changedFields, type TaskWriter } from "./writer.ts";
 
 interface BulkInput extends TaskInput {
   addTags: string[];
   removeTags: string[];
   listId?: string;
+}
+
+/** What must still hold for an update to be made. */
+interface Conditions {
+  baseVersion?: number;
+  ifStatus?: Status;
 }
 
 interface Deps {
@@ -31,6 +38,7 @@ interface Deps {
   taskLists: TaskLists;
   taskLabels: TaskLabels;
   taskTypes: TaskTypes;
+  taskDependencies: TaskDependencies;
   taskHistory: TaskHistory;
   taskHooks: TaskHooks;
   taskTree: TaskTree;
@@ -58,22 +66,35 @@ export class TaskEdits {
         );
       }
     }
+    const blockers = this.blockers(access, input);
     const fields = {
       ...this.resolve(access, undefined, input),
       name: input.name,
       listId: list.id,
       parentId: parent?.id,
     };
-    return taskWriter.write(access, (edit) => this.attach({ ...access, task: edit.insert(fields) }, input));
+    return taskWriter.write(access, (edit) =>
+      this.attach({ ...access, task: edit.insert(fields, blockers) }, input),
+    );
   }
 
-  update(access: TaskAccess, input: TaskInput, baseVersion?: number): Task {
-    const { task } = access;
+  /** `access.task` has to be current: nothing may be awaited between reading it and this call. */
+  update(access: TaskAccess, input: TaskInput, { baseVersion, ifStatus }: Conditions = {}): Task {
+    const { taskDependencies, taskHistory } = this.deps;
+    const { project, task } = access;
+    if (ifStatus && task.status !== ifStatus) {
+      throw conflict(
+        `ifStatus: ${refOf(project, task)} is ${task.status}, not ${ifStatus}; nothing was changed`,
+      );
+    }
     const changes = this.resolve(access, task, input);
-    if (baseVersion)
-      this.deps.taskHistory.requireUnchanged(access, baseVersion, changedFields(task, changes));
+    const blockers = this.blockers(access, input);
+    if (baseVersion) {
+      const others = blockers && taskDependencies.differ(task, blockers) ? ["blockedBy"] : [];
+      taskHistory.requireUnchanged(access, baseVersion, [...changedFields(task, changes), ...others]);
+    }
     return this.deps.taskWriter.write(access, (edit) =>
-      this.attach({ ...access, task: edit.save(task, changes) }, input),
+      this.attach({ ...access, task: edit.save(task, changes, blockers) }, input),
     );
   }
 
@@ -125,6 +146,10 @@ export class TaskEdits {
       this.deps.taskHistory.record({ ...access, task: saved }, "link", captionOf(old), captionOf(link));
       return links;
     });
+  }
+
+  private blockers({ project }: ProjectAccess, { blockedBy }: TaskInput): Task[] | undefined {
+    return blockedBy === undefined ? undefined : this.deps.taskDependencies.require(project, blockedBy ?? []);
   }
 
   /** Sees to the arguments that are kept outside the task's row. */

@@ -58,6 +58,11 @@ export const contentFields = () => ({
   name: titleField(limits.nameLength),
   description: z.string().max(limits.descriptionLength).nullish().describe("Markdown"),
   tags: tagsField().optional(),
+  blockedBy: z
+    .array(nameField())
+    .max(limits.blockers)
+    .nullish()
+    .describe("IDs or refs of tasks to finish first; replaces all"),
   checks: checksField().optional().describe("Jobs that must pass before Done; replaces all"),
 });
 

@@ -1,4 +1,5 @@
 import { and, desc, eq, gt, inArray, lt, sql } from "drizzle-orm";
+import type { Actor } from "#core/actor.ts";
 import { conflict, fail, invalid, notFound } from "#core/errors.ts";
 import { type Page, pageOf } from "#core/page.ts";
 import type { Db } from "#db/database.ts";
@@ -32,7 +33,14 @@ const trackedFields = {
 type Tracked = keyof typeof trackedFields;
 
 export type HistoryField =
-  (typeof trackedFields)[Tracked] | "created" | "link" | "attachment" | "document" | "check" | "override";
+  | (typeof trackedFields)[Tracked]
+  | "created"
+  | "link"
+  | "attachment"
+  | "document"
+  | "blockedBy"
+  | "check"
+  | "override";
 
 export interface HistoryEntry {
   id: number;
@@ -45,6 +53,8 @@ export interface HistoryEntry {
   /** Set in a list when a long value was cut. */
   truncated?: true;
 }
+
+type Censor = (actor: Actor, entry: HistoryEntry) => HistoryEntry;
 
 interface Deps {
   db: Db;
@@ -67,7 +77,14 @@ export class TaskHistory {
     ),
   );
 
+  private censor: Censor = (_, entry) => entry;
+
   constructor(private readonly deps: Deps) {}
+
+  /** For a later feature whose entries name what some members may not see. */
+  registerCensor(censor: Censor): void {
+    this.censor = censor;
+  }
 
   record({ actor, task }: TaskAccess, field: HistoryField, from: string | null, to: string | null): void {
     this.insert().run(task.id, task.version, actor.userId, now(), field, from, to);
@@ -82,7 +99,7 @@ export class TaskHistory {
   /** Refuses to change a field that has changed since `version`. Changes to other fields are no obstacle. */
   requireUnchanged({ project, task }: TaskAccess, version: number, fields: readonly string[]): void {
     if (version > task.version) throw invalid(`baseVersion: the task is only at version ${task.version}`);
-    const names = fields.filter(isTracked).map((field) => trackedFields[field]);
+    const names = fields.map((field) => (isTracked(field) ? trackedFields[field] : field));
     const newer = this.deps.db
       .select({ userId: taskHistory.userId, field: taskHistory.field })
       .from(taskHistory)
@@ -101,7 +118,7 @@ export class TaskHistory {
   }
 
   /** Newest first. */
-  page(task: Task, limit: number, cursor: string | null | undefined): Page<HistoryEntry> {
+  page({ actor, task }: TaskAccess, limit: number, cursor: string | null | undefined): Page<HistoryEntry> {
     const cursors = new Cursors("history", task.id);
     const before = Number(cursors.read(cursor) ?? Number.MAX_SAFE_INTEGER);
     const { id, userId, at, field, oldValue, newValue } = taskHistory;
@@ -114,19 +131,26 @@ export class TaskHistory {
       .orderBy(desc(id))
       .limit(limit + 1)
       .all()
-      .map((row): HistoryEntry => ({ ...this.view(row), truncated: row.cut ? true : undefined }));
+      .map((row): HistoryEntry => ({ ...this.view(actor, row), truncated: row.cut ? true : undefined }));
     return pageOf(entries, limit, (last) => cursors.write(last.id));
   }
 
-  entry(task: Task, id: number): HistoryEntry {
+  entry({ actor, task }: TaskAccess, id: number): HistoryEntry {
     const own = and(eq(taskHistory.taskId, task.id), eq(taskHistory.id, id));
     const row = this.deps.db.select().from(taskHistory).where(own).get();
-    return this.view(row ?? fail(notFound(`the task's history has no entry ${id}`)));
+    return this.view(actor, row ?? fail(notFound(`the task's history has no entry ${id}`)));
   }
 
-  private view(row: Omit<typeof taskHistory.$inferSelect, "taskId" | "version">): HistoryEntry {
+  private view(actor: Actor, row: Omit<typeof taskHistory.$inferSelect, "taskId" | "version">): HistoryEntry {
     const { id, at, oldValue: from, newValue: to } = row;
-    return { id, user: this.deps.users.nameOf(row.userId), at, field: row.field as HistoryField, from, to };
+    return this.censor(actor, {
+      id,
+      user: this.deps.users.nameOf(row.userId),
+      at,
+      field: row.field as HistoryField,
+      from,
+      to,
+    });
   }
 
   private show({ project, task }: TaskAccess, field: Tracked): string | null {

@@ -8,8 +8,10 @@ import { TaskAttachments } from "./attachments.ts";
 import { Board } from "./board.ts";
 import { TaskColumns } from "./columns.ts";
 import { TaskComments } from "./comments.ts";
+import { TaskDependencies } from "./dependencies.ts";
 import { TaskDetails } from "./details.ts";
 import { TaskEdits } from "./edits.ts";
+import { TaskGraphs } from "./graph.ts";
 import { TaskHistory } from "./history.ts";
 import { TaskHooks } from "./hooks.ts";
 import { TaskLabels } from "./labels.ts";
@@ -17,6 +19,7 @@ import { TaskLists } from "./lists.ts";
 import { TaskPurge } from "./purge.ts";
 import { TaskQueries } from "./queries.ts";
 import { Ranks } from "./ranks.ts";
+import { Readiness } from "./readiness.ts";
 import { TaskRemovals } from "./removals.ts";
 import { SearchIndex } from "./search-index.ts";
 import { TaskSettings } from "./settings.ts";
@@ -33,6 +36,8 @@ export interface TaskServices {
   taskLabels: TaskLabels;
   taskTypes: TaskTypes;
   taskColumns: TaskColumns;
+  taskDependencies: TaskDependencies;
+  taskGraphs: TaskGraphs;
   taskHistory: TaskHistory;
   taskHooks: TaskHooks;
   taskWriter: TaskWriter;
@@ -59,6 +64,8 @@ export function createTasks(deps: TaskDeps): TaskServices {
     tasks,
     taskSettings: new TaskSettings(db, announce),
     taskHooks: new TaskHooks(tasks),
+    taskDependencies: new TaskDependencies(db, tasks),
+    taskGraphs: new TaskGraphs(db),
     taskLists,
     taskLabels: new TaskLabels(db, announce),
     taskTypes: new TaskTypes(db, events, organizations),
@@ -67,7 +74,7 @@ export function createTasks(deps: TaskDeps): TaskServices {
   const shared = { ...deps, ...basics, announce, ranks: new Ranks(db), searchIndex: new SearchIndex(db) };
 
   const taskHistory = new TaskHistory(shared);
-  const taskWriter = new TaskWriter({ ...shared, taskHistory });
+  const taskWriter = new TaskWriter({ ...shared, taskHistory, readiness: new Readiness(db) });
   const taskTree = new TaskTree({ ...shared, taskWriter });
   const writing = { taskHistory, taskWriter, taskTree };
   const parts = {

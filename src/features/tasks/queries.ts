@@ -9,10 +9,11 @@ import { fromNow } from "#lib/time.ts";
 import { inColumns, type TaskColumns } from "./columns.ts";
 import { Cursors } from "./cursor.ts";
 import type { TaskLists } from "./lists.ts";
+import { readySql } from "./readiness.ts";
 import type { Facets, Hit, SearchIndex } from "./search-index.ts";
 import type { TaskSummaries, TaskSummary } from "./summaries.ts";
 import type { ProjectAccess, Tasks } from "./tasks.ts";
-import type { Status } from "./values.ts";
+import { closedStatuses, type State, type Status } from "./values.ts";
 
 export interface TaskPage {
   tasks: TaskSummary[];
@@ -27,6 +28,7 @@ interface Paging {
 interface ListQuery extends Paging {
   includeArchived: boolean;
   includeLinks: boolean;
+  ready: boolean;
   statuses?: Status[];
   listId?: string;
 }
@@ -64,8 +66,10 @@ export class TaskQueries {
       this.deps.db.$client.prepare<Found, [Record<string, string | number>]>(sql);
     return {
       // SQLite leaves each column as soon as its ranks are past the page.
-      ranked: prepare(`SELECT seq, rank AS position FROM tasks INDEXED BY tasks_column
+      list: prepare(`SELECT seq, rank AS position FROM tasks INDEXED BY tasks_column
         WHERE ${inColumns} AND rank > $after ORDER BY rank LIMIT $limit + 0`),
+      ready: prepare(`SELECT seq, rank AS position FROM tasks INDEXED BY tasks_ready
+        WHERE ${inColumns} AND ${readySql} AND rank > $after ORDER BY rank LIMIT $limit + 0`),
       deleted: prepare(`SELECT seq, deleted_at || ' ' || id AS position FROM tasks
         WHERE project_id = $projectId AND deleted_at > $oldest AND (deleted_at, id) < ($at, $id) AND deleted_with = id
         ORDER BY deleted_at DESC, id DESC LIMIT $limit + 0`),
@@ -77,15 +81,18 @@ export class TaskQueries {
   /** In board order. */
   list(project: Project, query: ListQuery): TaskPage & { total: number } {
     const { taskColumns } = this.deps;
-    const columns = taskColumns.select(
-      project.id,
-      query.includeArchived ? ["active", "archived"] : ["active"],
-      query,
-    );
-    const cursors = new Cursors("list", project.id, query.includeArchived, query.listId, query.statuses);
+    const { includeArchived, listId, ready } = query;
+    const statuses = ready
+      ? (query.statuses ?? ["To Do"]).filter((status) => !closedStatuses.includes(status))
+      : query.statuses;
+    const states: State[] = includeArchived && !ready ? ["active", "archived"] : ["active"];
+    const columns = taskColumns.select(project.id, states, { listId, statuses });
+    const kind = ready ? "ready" : "list";
+    const cursors = new Cursors(kind, project.id, includeArchived, listId, statuses);
     const after = cursors.read(query.cursor) ?? "";
-    const found = this.statements().ranked.all({ ...columns, after, limit: query.limit + 1 });
-    return { ...this.page(project, found, query, cursors), total: taskColumns.total(columns) };
+    const found = this.statements()[kind].all({ ...columns, after, limit: query.limit + 1 });
+    const total = ready ? taskColumns.readyTotal(columns) : taskColumns.total(columns);
+    return { ...this.page(project, found, query, cursors), total };
   }
 
   search(access: ProjectAccess, query: SearchQuery): TaskPage {

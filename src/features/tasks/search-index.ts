@@ -97,10 +97,7 @@ export class SearchIndex {
 
   /** The FTS5 expression for the results of every tier; undefined when the text has no words. */
   matchExpression(query: string): string | undefined {
-    // One letter starts too many words to mean any of them.
-    const startOf = (words: string[]): string =>
-      (words.at(-1) as string).length > 1 ? this.vocabulary.starting(words) : whole(words);
-    return phrasesOf(query).map(startOf).join(" AND ") || undefined;
+    return startsOfWords(this.vocabulary, query);
   }
 
   private tiersOf(query: string, filter: string): string[] {
@@ -115,6 +112,14 @@ export class SearchIndex {
       ...(started === anywhere ? [] : [`(${filter} AND ${started}) NOT (${anywhere})`]),
     ];
   }
+}
+
+/** The FTS5 expression in which each word of the query starts one; undefined when the text has no words. */
+export function startsOfWords(vocabulary: Vocabulary, query: string): string | undefined {
+  // One letter starts too many words to mean any of them.
+  const startOf = (words: string[]): string =>
+    (words.at(-1) as string).length > 1 ? vocabulary.starting(words) : whole(words);
+  return phrasesOf(query).map(startOf).join(" AND ") || undefined;
 }
 
 /** What is quoted, or typed without a space as `foo-bar`, is a phrase. Nothing else is syntax. */

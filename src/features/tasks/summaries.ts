@@ -1,4 +1,5 @@
 import { and, eq, getTableColumns, sql } from "drizzle-orm";
+import { listBudget, pageOf } from "#core/page.ts";
 import type { Db } from "#db/database.ts";
 import type { ProjectAgents } from "#features/project-agents/project-agents.ts";
 import type { Project } from "#features/projects/tables.ts";
@@ -27,11 +28,15 @@ export interface TaskSummary extends TaskBrief {
   assignee: { userId: string; name: string } | null;
   delegatedToAgent: { projectAgentId: string; name: string; color: string } | null;
   subtaskCount: number;
+  /** It is open, and it or a task above it has an open blocker. */
+  isBlocked?: true;
   version: number;
   updatedAt: string;
   archivedAt?: string;
   deletedAt?: string;
   externalLinks?: ExternalLink[];
+  /** Set when not all of them fit a list; `get_task` has the rest. */
+  linksTruncated?: true;
 }
 
 interface Deps {
@@ -54,6 +59,7 @@ type Row = Omit<
   "description" | "importKey" | "deletedWith" | "createdBy" | "createdAt" | "closedAt"
 > & {
   subtaskCount: number;
+  isBlocked: number;
 };
 
 export class TaskSummaries {
@@ -61,7 +67,8 @@ export class TaskSummaries {
     const { description, importKey, deletedWith, createdBy, createdAt, closedAt, ...columns } =
       getTableColumns(tasks);
     const subtaskCount = sql<number>`(SELECT count(*) ${sql.raw(shownSubtasks)})`;
-    const select = () => this.deps.db.select({ ...columns, subtaskCount }).from(tasks);
+    const select = () =>
+      this.deps.db.select({ ...columns, subtaskCount, isBlocked: sql<number>`is_blocked` }).from(tasks);
     const below = and(eq(tasks.parentId, sql.placeholder("id")), eq(tasks.state, sql.placeholder("state")));
     return {
       bySeqs: select()
@@ -119,12 +126,19 @@ export class TaskSummaries {
           ? { projectAgentId: agent.id, name: agent.name, color: agent.appearance.color }
           : null,
         subtaskCount: row.subtaskCount,
+        isBlocked: row.isBlocked === 1 || undefined,
         version: row.version,
         updatedAt: row.updatedAt,
         archivedAt: row.archivedAt ?? undefined,
         deletedAt: row.deletedAt ?? undefined,
-        externalLinks: includeLinks ? row.links : undefined,
+        ...(includeLinks && linksOf(row)),
       };
     });
   }
+}
+
+/** Half of a list is room for the rest of any summary, even one whose every character needs an escape. */
+function linksOf({ links }: Row): Pick<TaskSummary, "externalLinks" | "linksTruncated"> {
+  const { items, cursor } = pageOf(links, links.length, ({ id }) => id, listBudget / 2);
+  return { externalLinks: items, linksTruncated: cursor ? true : undefined };
 }

@@ -40,5 +40,7 @@ export const limits = {
   /** Levels of tasks, the top one included. */
   depth: 10,
   subtasks: 1000,
+  blockers: 50,
+  dependents: 1000,
   attachments: 100,
 } as const;

@@ -5,9 +5,11 @@ import { newId } from "#lib/ids.ts";
 import { once } from "#lib/once.ts";
 import { now } from "#lib/time.ts";
 import type { Announce } from "./announce.ts";
+import type { TaskDependencies } from "./dependencies.ts";
 import type { TaskHistory } from "./history.ts";
 import type { TaskHooks } from "./hooks.ts";
 import type { Ranks } from "./ranks.ts";
+import type { Readiness } from "./readiness.ts";
 import { indexedFields, type SearchIndex } from "./search-index.ts";
 import type { TaskSettings } from "./settings.ts";
 import { type Task, tasks } from "./tables.ts";
@@ -20,17 +22,18 @@ type Derived =
 /** Undefined leaves a field as it is. */
 export type Changes = Partial<Omit<Task, Derived>>;
 
-/** The writes of one transaction in one project. */
+/** The writes of one transaction in one project. `blockers` replace those that a task has. */
 export interface Edit {
-  insert(fields: Changes & Pick<Task, "name" | "listId">): Task;
+  insert(fields: Changes & Pick<Task, "name" | "listId">, blockers?: Task[]): Task;
   /** Gives the task as it now is; the row passed in has to be current. */
-  save(task: Task, changes: Changes): Task;
+  save(task: Task, changes: Changes, blockers?: Task[]): Task;
 }
 
 /** A task as a transaction found it and left it. */
-interface Written {
+export interface Written {
   before: Task | undefined;
   task: Task;
+  hasNewBlockers: boolean;
 }
 
 interface Deps {
@@ -38,6 +41,8 @@ interface Deps {
   announce: Announce;
   ranks: Ranks;
   searchIndex: SearchIndex;
+  readiness: Readiness;
+  taskDependencies: TaskDependencies;
   taskHistory: TaskHistory;
   taskHooks: TaskHooks;
   taskSettings: TaskSettings;
@@ -61,7 +66,7 @@ export function changedFields(task: Task, changes: Changes): Array<keyof Changes
   );
 }
 
-/** Every write of a task's row goes through here, which keeps its version, history and index true. */
+/** Every write of a task's row goes through here, which keeps its version, history, readiness and index true. */
 export class TaskWriter {
   private readonly insertRow = once(() =>
     this.deps.db.insert(tasks).values(placeholders(tasks)).returning({ seq: tasks.seq }).prepare(),
@@ -73,21 +78,40 @@ export class TaskWriter {
   constructor(private readonly deps: Deps) {}
 
   write<T>(access: ProjectAccess, work: (edit: Edit) => T): T {
-    const { db, searchIndex, announce } = this.deps;
+    const { db, searchIndex, readiness, taskDependencies, taskHistory, announce } = this.deps;
     const written = new Map<number, Written>();
-    const note = (task: Task, before: Task | undefined): Task => {
-      if (task !== before) written.set(task.seq, { before, ...written.get(task.seq), task });
+    const note = (task: Task, before: Task | undefined, blockers: Task[] | undefined): Task => {
+      if (task === before) return task;
+      const first = written.get(task.seq) ?? { before, hasNewBlockers: false };
+      written.set(task.seq, { ...first, task, hasNewBlockers: first.hasNewBlockers || Boolean(blockers) });
+      if (blockers) {
+        taskHistory.record(
+          { ...access, task },
+          "blockedBy",
+          ...taskDependencies.replace(access.project, task, blockers),
+        );
+      }
       return task;
     };
+    const edit: Edit = {
+      insert: (fields, blockers) =>
+        note(this.insert(access, fields), undefined, blockers?.length ? blockers : undefined),
+      save: (task, changes, blockers) => {
+        const isNew = blockers !== undefined && taskDependencies.differ(task, blockers);
+        return note(this.save(access, task, changes, isNew), task, isNew ? blockers : undefined);
+      },
+    };
+
     let result!: T;
     db.atomically(() => {
-      result = work({
-        insert: (fields) => note(this.insert(access, fields), undefined),
-        save: (task, changes) => note(this.save(access, task, changes), task),
-      });
-      for (const one of written.values()) this.tell(access, one);
+      result = work(edit);
+      const all = [...written.values()];
+      const those = (test: (one: Written) => boolean): Task[] => all.filter(test).map(({ task }) => task);
+      taskDependencies.requireNoCycle(access.project, those(mayCloseCycle));
+      readiness.follow(all);
+      for (const one of all) this.tell(access, one);
       // The index is written last, as it would flush its buffer at every statement in between.
-      searchIndex.put([...written.values()].filter(isStale).map(({ task }) => task));
+      searchIndex.put(those(isStale));
       announce(access.project.id);
     });
     return result;
@@ -118,12 +142,12 @@ export class TaskWriter {
     return task;
   }
 
-  private save(access: ProjectAccess, before: Task, changes: Changes): Task {
+  private save(access: ProjectAccess, before: Task, changes: Changes, hasNewBlockers: boolean): Task {
     const given = changedFields(before, changes);
-    if (given.length === 0) return before;
+    if (given.length === 0 && !hasNewBlockers) return before;
     const changed = { ...before, ...pick(changes, given) };
     // Putting tasks in order is not an edit of any of them.
-    const onlyRank = given.length === 1 && given[0] === "rank";
+    const onlyRank = given.length === 1 && given[0] === "rank" && !hasNewBlockers;
     const task = onlyRank ? changed : this.derive(before, { ...changed, version: before.version + 1 });
 
     const fields = changedFields(before, task);
@@ -160,6 +184,12 @@ export class TaskWriter {
 
 function pick(changes: Changes, fields: Array<keyof Changes>): Changes {
   return Object.fromEntries(fields.map((field) => [field, changes[field]]));
+}
+
+function mayCloseCycle({ before, task, hasNewBlockers }: Written): boolean {
+  if (task.deletedAt) return false;
+  if (hasNewBlockers || before?.deletedAt) return true;
+  return before !== undefined && task.parentId !== null && task.parentId !== before.parentId;
 }
 
 function isStale({ before, task }: Written): boolean {

@@ -61,7 +61,7 @@ export const activityOperations = [
       { taskId, limit, cursor },
       { actor, tasks, taskHistory },
     ): { entries: HistoryEntry[]; cursor: string | null } {
-      const page = taskHistory.page(tasks.require(actor, taskId, "viewer").task, limit, cursor);
+      const page = taskHistory.page(tasks.require(actor, taskId, "viewer"), limit, cursor);
       return { entries: page.items, cursor: page.cursor };
     },
   }),
@@ -72,7 +72,7 @@ export const activityOperations = [
     ...trackerRead,
     input: () => ({ taskId: taskField(), id: z.int() }),
     handler: ({ taskId, id }, { actor, tasks, taskHistory }): HistoryEntry =>
-      taskHistory.entry(tasks.require(actor, taskId, "viewer").task, id),
+      taskHistory.entry(tasks.require(actor, taskId, "viewer"), id),
   }),
   operation({
     name: "create_task_attachment",

@@ -35,6 +35,7 @@ export const boardOperations = [
       agents: filterField('IDs or "none"'),
       tags: filterField("Any of these"),
       dueBy: z.iso.date().optional(),
+      readiness: z.enum(["ready", "blocked"]).optional(),
       limit: limitField(10_000, 10_000),
       cursor: cursorField(),
     }),

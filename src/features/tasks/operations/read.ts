@@ -1,9 +1,10 @@
 import { z } from "zod";
 import { cursorField, limitField, nameField } from "#core/fields.ts";
 import { projectField } from "#features/projects/fields.ts";
-import { trackerTool, wholeContentTool } from "#features/projects/gates.ts";
+import { trackerRead, trackerTool, wholeContentTool } from "#features/projects/gates.ts";
 import type { TaskDetail } from "../details.ts";
 import { listField, oldAssignee, taskField } from "../fields.ts";
+import type { Graph } from "../graph.ts";
 import type { TaskPage } from "../queries.ts";
 import { statuses } from "../values.ts";
 import { operation } from "./operation.ts";
@@ -21,6 +22,10 @@ export const readOperations = [
       includeArchived: z.boolean().default(false),
       statuses: z.array(z.enum(statuses)).max(20).optional().describe("Empty matches nothing"),
       listId: listField().optional(),
+      ready: z
+        .boolean()
+        .default(false)
+        .describe("Only tasks with no open blocker or subtask; in To Do unless statuses is given"),
       includeLinks: z.boolean().default(false),
       limit: limitField(50, 1000),
       cursor: cursorField(),
@@ -57,7 +62,7 @@ export const readOperations = [
   operation({
     name: "get_task",
     description:
-      "Get a task with its links, artifact summaries, attachments, latest 50 comments and direct subtasks. assignee is the human owner, delegatedToAgent the executing agent.",
+      "Get a task with its blockers, links, artifact summaries, attachments, latest 50 comments and direct subtasks. assignee is the human owner, delegatedToAgent the executing agent.",
     route: "GET /api/projects/:projectId/tasks/:taskId",
     effect: "read",
     ...wholeContentTool,
@@ -84,5 +89,14 @@ export const readOperations = [
       );
       return { tasks: await Promise.all(details) };
     },
+  }),
+  operation({
+    name: "get_task_graph",
+    description: "The dependencies of a task and of all below it, with the tasks at their other ends.",
+    route: "GET /api/projects/:projectId/tasks/:taskId/graph",
+    ...trackerRead,
+    input: () => ({ projectId: projectField(), taskId: taskField() }),
+    handler: ({ projectId, taskId }, { actor, tasks, taskGraphs }): Graph =>
+      taskGraphs.of(tasks.require(actor, taskId, "viewer", projectId)),
   }),
 ] as const;

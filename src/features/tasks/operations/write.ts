@@ -15,6 +15,7 @@ import {
 import type { TaskSummary } from "../summaries.ts";
 import type { ExternalLink } from "../tables.ts";
 import { cascadeModes } from "../tree.ts";
+import { statuses } from "../values.ts";
 import { operation } from "./operation.ts";
 
 export const writeOperations = [
@@ -56,12 +57,16 @@ export const writeOperations = [
       ...z.object(contentFields()).partial().shape,
       ...propertyFields(),
       baseVersion: baseVersionField(),
+      ifStatus: z.enum(statuses).optional().describe("Refuse unless it has this status; use to claim a task"),
     }),
-    async handler({ taskId, baseVersion, ...input }, context): Promise<TaskSummary> {
+    async handler({ taskId, baseVersion, ifStatus, ...input }, context): Promise<TaskSummary> {
       const found = context.tasks.requireNear(context, taskId, "member");
       await context.taskHooks.prepare(found, [found.task.id], input);
       const access = context.tasks.current(found);
-      return context.taskSummaries.one(access.project, context.taskEdits.update(access, input, baseVersion));
+      return context.taskSummaries.one(
+        access.project,
+        context.taskEdits.update(access, input, { baseVersion, ifStatus }),
+      );
     },
   }),
   operation({

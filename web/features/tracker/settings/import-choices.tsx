@@ -32,6 +32,7 @@ export const fieldLabels: Record<SheetField | "ignore", string> = {
   dueDate: "Due date",
   id: "ID in the file",
   parent: "Parent",
+  blockedBy: "Blocked by",
   created: "Created",
   archived: "Archived",
   comment: "Comment",
