@@ -23,9 +23,9 @@ const tools = {
   just: { from: "conda", package: "just" },
   nomad: { from: "conda", package: "nomad" },
   ttyd: { from: "conda", package: "ttyd" },
-  claude: { from: "npm", package: "@anthropic-ai/claude-code@2.1.358" },
+  claude: { from: "npm", package: "@anthropic-ai/claude-code@2.1.359" },
   codex: { from: "npm", package: "@openai/codex@0.177.4" },
-  opencode: { from: "npm", package: "opencode-ai@1.19.5" },
+  opencode: { from: "npm", package: "opencode-ai@1.19.6" },
   backlog: { from: "npm", package: "backlog.md@1.52" },
 } satisfies Record<string, Tool>;
 
