@@ -1,15 +1,20 @@
+import { mkdtempSync } from "node:fs";
 import { join } from "node:path";
 import { eq } from "drizzle-orm";
 import { type Actor, can } from "#core/actor.ts";
 import type { Base } from "#core/base.ts";
 import { conflict, fail, forbidden, invalid, notFound, tooLarge } from "#core/errors.ts";
-import { seesFolder } from "#core/folder-scope.ts";
+import { commonFolders, seesFolder } from "#core/folder-scope.ts";
 import type { FolderServices } from "#features/folders/index.ts";
+import type { RunServices } from "#features/runs/index.ts";
 import type { SecretServices } from "#features/secrets/index.ts";
 import type { UserServices } from "#features/users/index.ts";
 import { newId } from "#lib/ids.ts";
 import { once } from "#lib/once.ts";
 import { now } from "#lib/time.ts";
+import { files } from "#supervisor/protocol.ts";
+import { fingerprintOf } from "./openssh.ts";
+import { SshAgent } from "./ssh-agent.ts";
 import { type KeyRow, sshKeys } from "./tables.ts";
 
 const countLimit = 1000;
@@ -39,12 +44,20 @@ export interface NewKey extends Grants {
   privateKey?: string;
 }
 
+/** A key that someone sees, and where they can have a run use it. */
+export interface KeyReach {
+  id: string;
+  name: string;
+  /** Null for anywhere. */
+  folders: readonly string[] | null;
+}
+
 /** SSH keys, and the folders whose runs may use them. */
 export class Keys {
   /** Every run asks for its keys, so the rows stay in memory between changes. */
   private rows = once(() => this.readRows());
 
-  constructor(private readonly deps: Base & UserServices & FolderServices & SecretServices) {}
+  constructor(private readonly deps: Base & UserServices & FolderServices & RunServices & SecretServices) {}
 
   list(actor: Actor): SshKey[] {
     return this.rows()
@@ -96,8 +109,22 @@ export class Keys {
     this.changed(row);
   }
 
-  /** The keys of a run in this directory, the nearest grant first: ssh offers them in order. */
-  forRun(path: string): Array<{ name: string; privateKey: string }> {
+  /** Whoever could grant a key to a folder of theirs counts as having done so. */
+  reach(actor: Actor): KeyReach[] {
+    return this.rows()
+      .filter((row) => sees(actor, row))
+      .map((row) => {
+        const isFree = row.allFolders || (can(actor, "key/edit") && controls(actor, row));
+        return {
+          id: row.id,
+          name: row.name,
+          folders: commonFolders(actor.folders, isFree ? null : row.folders),
+        };
+      });
+  }
+
+  /** The IDs of the keys of a run in this directory, the nearest grant first: ssh offers them in order. */
+  forRun(path: string): string[] {
     const nearness = ({ folders }: KeyRow): number =>
       Math.max(
         0,
@@ -106,7 +133,29 @@ export class Keys {
     return this.rows()
       .filter((row) => row.allFolders || seesFolder(row, path))
       .sort((a, b) => nearness(b) - nearness(a))
-      .map(({ name, privateKey }) => ({ name, privateKey: this.deps.vault.open(privateKey, labelOf(name)) }));
+      .map(({ id }) => id);
+  }
+
+  /** Starts an agent that lasts as long as the run, and returns its socket. */
+  lendToRun(ids: readonly string[], runId: string): Promise<string> {
+    const { runPaths } = this.deps;
+    // A fresh directory, as a launch that a crash cut short may have left an agent in another.
+    const dir = mkdtempSync(`${runPaths.makeScratch(runId, "ssh")}/`);
+    return this.lend(ids, dir, join(runPaths.recording(runId), files.exit));
+  }
+
+  /** Starts an agent that lasts until `dir` is removed or `endFile` exists, and returns its socket. */
+  async lend(ids: readonly string[], dir: string, endFile?: string): Promise<string> {
+    const rows = ids.flatMap((id) => this.rows().find((row) => row.id === id) ?? []);
+    const keys = rows.map(({ name, privateKey }) => ({
+      name,
+      text: this.deps.vault.open(privateKey, labelOf(name)),
+    }));
+    const agent = await SshAgent.start(dir, endFile);
+    for (const { name, text } of keys) {
+      if (!(await agent.add(text))) throw conflict(`ssh-agent did not take the SSH key ${name}`);
+    }
+    return agent.socket;
   }
 
   private readRows(): KeyRow[] {
@@ -141,12 +190,11 @@ export class Keys {
 
   private show(actor: Actor, row: KeyRow): SshKey {
     const { id, name, publicKey, allFolders, createdAt } = row;
-    const digest = Bun.SHA256.hash(Buffer.from(publicKey.replace(/^\S+ /, ""), "base64"), "base64");
     return {
       id,
       name,
       publicKey: `${publicKey} ${name}`,
-      fingerprint: `SHA256:${digest.replaceAll("=", "")}`,
+      fingerprint: fingerprintOf(publicKey),
       allFolders,
       folders: row.folders.filter((folder) => seesFolder(actor, folder)),
       canChange: controls(actor, row),

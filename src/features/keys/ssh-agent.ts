@@ -1,9 +1,10 @@
 import { symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { conflict, fail } from "#core/errors.ts";
+import { conflict } from "#core/errors.ts";
 import { newId } from "#lib/ids.ts";
 import { second } from "#lib/time.ts";
+import { openSshProgram } from "./openssh.ts";
 
 const socketName = "agent";
 const longestSocketPath = 107;
@@ -17,13 +18,6 @@ echo ready
 while [ -S ${socketName} ] && [ ! -e "$END_FILE" ]; do sleep 1; done
 kill "$SSH_AGENT_PID"
 [ -z "$LINK" ] || rm -f "$LINK"`;
-
-function program(name: string): string {
-  return (
-    Bun.which(name, { PATH: process.env.PATH }) ??
-    fail(conflict(`SSH keys need ${name} on the server; install the OpenSSH client`))
-  );
-}
 
 /** An ssh-agent in a directory of its own. Keys reach it through pipes alone. */
 export class SshAgent {
@@ -39,7 +33,7 @@ export class SshAgent {
     if (link) symlinkSync(dir, link);
     const socket = join(link || dir, socketName);
     // With an empty -P, no client can have the agent load a library.
-    const child = Bun.spawn([program("ssh-agent"), "-P", "", "-a", socket, "/bin/sh", "-c", keeper], {
+    const child = Bun.spawn([openSshProgram("ssh-agent"), "-P", "", "-a", socket, "/bin/sh", "-c", keeper], {
       cwd: dir,
       env: { PATH: process.env.PATH, END_FILE: endFile, LINK: link },
       stdio: ["ignore", "pipe", "ignore"],
@@ -64,7 +58,7 @@ export class SshAgent {
   }
 
   private sshAdd(argument: string, input: string): Bun.Subprocess<Buffer, "pipe", "ignore"> {
-    return Bun.spawn([program("ssh-add"), argument], {
+    return Bun.spawn([openSshProgram("ssh-add"), argument], {
       env: { SSH_AUTH_SOCK: this.socket },
       stdio: [Buffer.from(input), "pipe", "ignore"],
       // Without a terminal it cannot ask for a passphrase.

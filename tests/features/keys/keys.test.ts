@@ -44,6 +44,14 @@ describe.skipIf(lacks("ssh-agent"))("SSH keys", () => {
     expect(await socketIn("red")).toBe("[]");
   });
 
+  test("a run that is not trusted with secrets has no agent", async () => {
+    await using server = await startServer({ files });
+    const { admin } = server;
+    await admin.call("create_key", { name: "deploy", allFolders: true });
+    server.services.runs.extend({ locate: (launch) => Object.assign(launch, { withSecrets: false }) });
+    expect((await ended(admin, await startScript(admin, "echo [$SSH_AUTH_SOCK]"))).output.trim()).toBe("[]");
+  });
+
   test("an imported key is in no answer, file or argument list, and its agent lasts exactly as long as the run", async () => {
     await using server = await startServer({ files });
     const { admin } = server;
