@@ -1,4 +1,4 @@
-// The named cases are how the binary starts itself inside a run, so each loads only what it needs.
+// The named cases are how the binary starts itself, so each loads only what it needs.
 switch (process.argv[2]) {
   case "supervise":
     await import("#supervisor/main.ts");
@@ -11,6 +11,9 @@ switch (process.argv[2]) {
     break;
   case "claude-turn":
     await import("./internal/claude-turn.ts");
+    break;
+  case "discover":
+    await import("./internal/discover.ts");
     break;
   default:
     await import("./program.ts");

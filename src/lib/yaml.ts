@@ -11,6 +11,9 @@ const maxLength = 256 * kibibyte;
 const maxValues = 200_000;
 const maxDepth = 100;
 
+/** Beside parsing one character with Bun. */
+const effortOfLibrary = 100_000;
+
 const library = (): typeof Yaml => require("yaml");
 
 /**
@@ -20,13 +23,16 @@ const library = (): typeof Yaml => require("yaml");
 export class YamlFile {
   readonly value: unknown;
   private readonly keys = once(() => indexKeys(this.text));
-  private readonly document = once(() =>
-    library().parseDocument(this.text, { merge: true, prettyErrors: false, uniqueKeys: false }),
-  );
+  private readonly document = once(() => {
+    this.meter?.spend?.(effortOfLibrary);
+    return library().parseDocument(this.text, { merge: true, prettyErrors: false, uniqueKeys: false });
+  });
 
   constructor(
     readonly name: string,
     private readonly text: string,
+    /** Told of work beyond parsing the text, before it is done. */
+    private readonly meter?: { spend?(effort: number): void },
   ) {
     if (text.length > maxLength)
       throw new FileError(name, 1, `the YAML is larger than ${formatBytes(maxLength)}`);
@@ -39,13 +45,16 @@ export class YamlFile {
     // Bun reads several documents as a list of them.
     const error = Array.isArray(this.value) ? this.syntaxError() : undefined;
     if (error) throw error;
-    if (countValues(this.value, 0) > maxValues) throw this.tooLarge();
+    const values = countValues(this.value, 0);
+    if (values > maxValues) throw this.tooLarge();
+    meter?.spend?.(values);
   }
 
   /** Bun's parser lets the later of two equal keys win. */
   refuseRepeatedKeys(): void {
     if (!this.keys().mayRepeat) return;
-    library().visit(this.document(), {
+    const document = this.document();
+    library().visit(document, {
       Map: (_, { items }) => {
         const seen = new Set<string>();
         for (const { key } of items as Array<Yaml.Pair<Yaml.Node>>) {
@@ -64,8 +73,8 @@ export class YamlFile {
   }
 
   error(path: YamlPath, reason: string): FileError {
-    const { isMap, isNode, isScalar, isSeq } = library();
     let node: unknown = this.document().contents;
+    const { isMap, isNode, isScalar, isSeq } = library();
     let offset = 0;
     for (const step of path) {
       const isStep = ({ key }: Yaml.Pair): boolean => isScalar(key) && String(key.value) === step;

@@ -84,6 +84,8 @@ export interface Pipeline extends Level {
 
 /** How a pipeline's files are read. Paths are relative to one directory, or absolute. */
 export interface Files {
+  /** Told of work before it is done, in characters parsed. It may throw to prevent it. */
+  spend?(effort: number): void;
   text(file: string): string;
   glob(pattern: string): string[];
 }

@@ -44,7 +44,7 @@ class PipelineReader {
   }
 
   private open(file: string): Field {
-    const yaml = new YamlFile(file, this.files.text(file));
+    const yaml = new YamlFile(file, this.files.text(file), this.files);
     yaml.refuseRepeatedKeys();
     return new Field(yaml, yaml.value);
   }

@@ -19,3 +19,18 @@ export function workspaceFiles(folderCount: number): Record<string, string> {
   });
   return Object.assign({}, ...files);
 }
+
+/** A file of each kind, near the limits of its size and of its number of jobs. */
+export function largestJobFiles(): Record<string, string> {
+  const times = (count: number, job: (index: number) => string): string =>
+    Array.from({ length: count }, (_, index) => job(index)).join("");
+  const command = `echo ${"a long command ".repeat(9)}`;
+  const scripts = Array.from({ length: 5000 }, (_, index) => [`job${index}`, command]);
+  return {
+    Makefile: times(5000, (n) => `V${n} ?= x\n## Does ${n}\njob${n}:\n\t${command} $(V${n})\n`),
+    justfile: times(5000, (n) => `# Does ${n}\njob${n} name="x":\n    ${command} {{name}}\n`),
+    "package.json": JSON.stringify({ scripts: Object.fromEntries(scripts) }, null, 2),
+    "Taskfile.yml": `version: "3"\ntasks:\n${times(4500, (n) => `  job${n}:\n    desc: Does ${n}\n    cmds: [echo hi]\n`)}`,
+    "atkins.yml": `jobs:\n${times(4500, (n) => `  job${n}:\n    desc: Does ${n}\n    steps: [echo hi]\n`)}`,
+  };
+}

@@ -1,7 +1,9 @@
 import { startBinary } from "#tests/support/binary.ts";
+import { until } from "#tests/support/until.ts";
 import { cpuTime, median, medianTime, residentMemory, timeOnce } from "../measure.ts";
 import { seedSchedules } from "../seeds/workflows.ts";
 import type { Report, Suite } from "../suite.ts";
+import { costOf } from "../walk/cost.ts";
 
 const files = { "app/scripts/noop": "#!/bin/sh\n" };
 const noOp = { folder: "app", job: "noop" };
@@ -48,6 +50,54 @@ async function stepCost(report: Report): Promise<void> {
   });
 }
 
+/** The largest plan: nine nested workflows of 100 jobs each, in 900 folders, all ready at once. */
+async function widestPlan(report: Report): Promise<void> {
+  const folders = Array.from({ length: 900 }, (_, index) => `team${index % 9}/app${index}`);
+  await using server = await startBinary({
+    files: Object.fromEntries(folders.map((folder) => [`${folder}/scripts/wait`, "#!/bin/sh\nsleep 60\n"])),
+  });
+  const [editor, starter] = [
+    server.user("editor", { role: "runner" }),
+    server.user("starter", { role: "runner" }),
+  ];
+  await server.admin.call("outline_folders");
+  const nested = [];
+  for (const [name, own] of Map.groupBy(folders, (folder) => folder.slice(0, 5))) {
+    const steps = own.map((folder) => ({ kind: "job", folder, job: "wait", needs: [] }));
+    await editor.call("create_workflow", { name, steps });
+    nested.push({ kind: "workflow", workflow: name, needs: [] });
+  }
+  await editor.call("create_workflow", { name: "all", steps: nested });
+
+  const stalls = { opening: [] as number[], starting: [] as number[], stopping: [] as number[] };
+  for (let round = 0; round < 3; round++) {
+    let id = "";
+    const works = {
+      opening: () => starter.call("get_workflow", { workflow: "all" }),
+      async starting(): Promise<void> {
+        ({ id } = await starter.call("run_workflow", { workflow: "all" }));
+        await Bun.sleep(2000);
+      },
+      async stopping(): Promise<void> {
+        await starter.call("stop_workflow_run", { id });
+        await until(
+          () =>
+            server.db.$client.query("SELECT 1 FROM workflow_runs WHERE ended_at IS NULL").all().length === 0,
+        );
+      },
+    };
+    for (const name of Object.keys(works) as Array<keyof typeof works>)
+      stalls[name].push((await costOf(server, works[name])).stall);
+  }
+  for (const [name, times] of Object.entries(stalls))
+    report({
+      name: `Longest stall: ${name} a workflow of 900 different jobs`,
+      value: median(times),
+      unit: "ms",
+      goal: 50,
+    });
+}
+
 async function idleCost(schedules: number): Promise<Record<"cpu" | "memory" | "page", number>> {
   await using server = await startBinary({ files });
   if (schedules > 0) {
@@ -84,6 +134,7 @@ async function idleSchedules(report: Report): Promise<void> {
 export default {
   async run(report): Promise<void> {
     await stepCost(report);
+    await widestPlan(report);
     await idleSchedules(report);
   },
 } satisfies Suite;

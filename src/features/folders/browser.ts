@@ -3,11 +3,12 @@ import { resolve } from "node:path";
 import type { Actor } from "#core/actor.ts";
 import { forbidden, invalid, notFound } from "#core/errors.ts";
 import { seesFolder } from "#core/folder-scope.ts";
+import { pacer } from "#lib/pacer.ts";
 import { decodeText } from "#lib/text.ts";
-import { isSkippedName } from "./directory.ts";
 import type { FolderService } from "./folders.ts";
 import type { JobResolver } from "./job-resolver.ts";
 import { maxFileSize } from "./reader.ts";
+import { isSkippedName } from "./reading.ts";
 import { isExecutable } from "./sources/scripts.ts";
 import type { PlaceRequest } from "./types.ts";
 import { statOf, type Workspace } from "./workspace.ts";
@@ -43,16 +44,17 @@ export class FolderBrowser {
     private readonly resolver: JobResolver,
   ) {}
 
-  contents(actor: Actor, request: PlaceRequest & { after?: string | null }): Contents {
+  async contents(actor: Actor, request: PlaceRequest & { after?: string | null }): Promise<Contents> {
+    await this.folders.settle(request);
     const directory = this.folders.directory(actor, request);
     const seen = [...directory.children].filter(([, child]) => seesFolder(actor, child.id));
-    const directories = seen
-      .filter(([name]) => name > (request.after ?? ""))
-      .slice(0, maxListed)
-      .map(([name, child]): Subdirectory => {
-        const { id, folder, children } = child.refresh();
-        return { name, path: id, jobs: folder.jobs.length, hasDirectories: children.size > 0 };
-      });
+    const directories: Subdirectory[] = [];
+    const pace = pacer();
+    for (const [name, child] of seen.filter(([name]) => name > (request.after ?? "")).slice(0, maxListed)) {
+      await (child.settle() ?? pace());
+      const { id, folder, children } = child;
+      directories.push({ name, path: id, jobs: folder.jobs.length, hasDirectories: children.size > 0 });
+    }
     const executables = [...directory.names]
       .filter((name) => !isSkippedName(name))
       .sort()

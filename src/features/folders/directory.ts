@@ -1,132 +1,112 @@
-import { type Dirent, readdirSync } from "node:fs";
 import { join } from "node:path";
-import ignore, { type Ignore } from "ignore";
-import { rootFolder } from "#core/folder-scope.ts";
+import { log } from "#lib/log.ts";
+import { isIgnored } from "./ignore-rules.ts";
 import { Listing } from "./listing.ts";
-import { Reader } from "./reader.ts";
-import { SkillSet } from "./skill-set.ts";
-import { Stamps } from "./stamps.ts";
+import { type Reading, readDirectory, readLightly, type Site } from "./reading.ts";
+import type { ReadingProcess } from "./reading-process.ts";
+import { hasOwnSkill, isSameSkills, type SkillSet } from "./skill-set.ts";
+import { stampsHold } from "./stamps.ts";
 import type { Folder } from "./types.ts";
 import type { Workspace } from "./workspace.ts";
 
-interface IgnoreRules {
-  /** The directory that the patterns are relative to. */
-  cwd: string;
-  patterns: Ignore;
-  outer: IgnoreRules | undefined;
-}
-
-export function isSkippedName(name: string): boolean {
-  return name.startsWith(".") || name === "node_modules" || name === "vendor";
-}
-
-/** One real directory of the workspace, as it was last read. */
+/**
+ * One real directory of the workspace, as it was last read. A light one is read on the spot, and a heavy
+ * one by another process. Bring its parent up to date first.
+ */
 export class Directory {
   readonly id: string;
   /** Stays the same object for as long as it says the same. */
-  folder: Folder;
+  folder!: Folder;
   listing!: Listing;
   skills!: SkillSet;
-  names: ReadonlySet<string> = new Set();
-  /** The subdirectories that are not skipped, by name and in order. Links are not among them. */
+  names!: ReadonlySet<string>;
   children = new Map<string, Directory>();
-  private stamps: Stamps | undefined;
-  private rules: IgnoreRules | undefined;
-  private ownPatterns = "";
-  private inherited: { rules?: IgnoreRules; skills?: SkillSet } = {};
+  private last: (Pick<Reading, "stamps" | "rules" | "isHeavy"> & { site: Site }) | undefined;
+  private pending: Promise<void> | undefined;
 
   constructor(
     private readonly workspace: Workspace,
+    private readonly readingProcess: ReadingProcess,
     readonly cwd: string,
     readonly parent?: Directory,
   ) {
     this.id = workspace.idOf(cwd);
-    this.folder = { id: this.id, jobs: [], skills: [], errors: [] };
   }
 
   get isFolder(): boolean {
-    return this.folder.jobs.length > 0 || this.folder.errors.length > 0 || this.skills.hasOwn;
+    return this.folder.jobs.length > 0 || this.folder.errors.length > 0 || hasOwnSkill(this.skills);
   }
 
-  /** Reads again if anything that it was made from has changed. Refresh the parent first. */
+  /** Whether it has changed, and still shows what it held before. */
+  get isBehind(): boolean {
+    return this.pending !== undefined;
+  }
+
+  /** Brings it up to date. There is a promise only when that takes waiting. */
+  settle(): Promise<void> | undefined {
+    // A reading that is under way may have begun before the latest change.
+    return this.pending ? this.pending.then(() => this.update()) : this.update();
+  }
+
+  /** For a caller that cannot wait, and for which a heavy directory may be a moment behind. */
   refresh(): this {
-    const [rules, skills] = [this.parent?.rules, this.parent?.skills];
-    if (this.inherited.rules === rules && this.inherited.skills === skills && this.stamps?.hold())
-      return this;
-    this.inherited = { rules, skills };
-    this.stamps = new Stamps();
-    this.stamps.stat(this.cwd);
-    const entries = entriesOf(this.cwd);
-    this.names = new Set(entries.map(({ name }) => name));
-    const reader = new Reader(this.workspace, this.stamps, this.cwd, this.names);
-    this.readIgnoreRules(reader);
-    this.readChildren(entries);
-    this.readSkills(reader);
-    this.listing = new Listing(reader, this.skills);
-    const jobs = this.listing.entries.map(({ job }) => job);
-    const folder = { id: this.id, jobs, skills: this.skills.shown(reader), errors: reader.errors };
-    if (!Bun.deepEquals(folder, this.folder)) this.folder = folder;
+    if (!this.last) return this.readNow();
+    this.update()?.catch(log.error);
     return this;
   }
 
-  private readSkills(reader: Reader): void {
-    const skills = (this.inherited.skills ?? globalSkills(reader)).below(reader);
-    // Another object would make everything below read itself again.
-    if (!skills.equals(this.skills)) this.skills = skills;
+  /** However long it holds the event loop. */
+  readNow(): this {
+    const site = this.site();
+    this.adopt(site, readDirectory(this.workspace, site));
+    this.pending = undefined;
+    return this;
   }
 
-  private readIgnoreRules(reader: Reader): void {
-    const isRepository = reader.names.has(".git");
-    const files = [isRepository && ".git/info/exclude", reader.first([".gitignore"])];
-    const own = files
-      .map((file) => (file && reader.stat(file) ? reader.attempt(file, 1, () => reader.text(file)) : ""))
-      .join("\n");
-    // An outer repository's rules end where an inner one begins.
-    const outer = isRepository ? undefined : this.inherited.rules;
-    if (!own.trim()) this.rules = outer;
-    else if (own !== this.ownPatterns || outer !== this.rules?.outer) {
-      this.rules = { cwd: this.cwd, patterns: ignore({ ignoreCase: false }).add(own), outer };
-    }
-    this.ownPatterns = own;
-  }
-
-  private readChildren(entries: Dirent[]): void {
-    const before = this.children;
-    this.children = new Map();
-    const names = entries.filter((entry) => entry.isDirectory()).map(({ name }) => name);
-    for (const name of names.sort()) {
-      const cwd = join(this.cwd, name);
-      // A directory with the root's ID could not be told from the root.
-      const isReserved = !this.parent && name === rootFolder;
-      if (isSkippedName(name) || isReserved || !this.workspace.holds(cwd) || this.ignores(`${cwd}/`))
-        continue;
-      this.children.set(name, before.get(name) ?? new Directory(this.workspace, cwd, this));
-    }
-  }
-
-  /** Whether git ignores an absolute path below this directory. That of a directory ends in a slash. */
+  /** Whether git ignores an absolute path below this directory. */
   ignores(path: string): boolean {
-    for (let rules = this.rules; rules; rules = rules.outer) {
-      const { ignored, unignored } = rules.patterns.test(path.slice(join(rules.cwd, "/").length));
-      if (ignored || unignored) return ignored;
-    }
-    return false;
+    return isIgnored(this.last?.rules, path);
   }
-}
 
-/** Faults in the home directory's skills show on the workspace's own folder. */
-function globalSkills(root: Reader): SkillSet {
-  const home = root.home();
-  const skills = SkillSet.global(home);
-  for (const { file, line, message } of home.errors) root.report(`~/${file}`, line, message);
-  return skills;
-}
+  private site(): Site {
+    return { cwd: this.cwd, rules: this.parent?.last?.rules, skills: this.parent?.skills };
+  }
 
-/** A directory that has gone, or that the server may not read, is as good as empty. */
-function entriesOf(cwd: string): Dirent[] {
-  try {
-    return readdirSync(cwd, { withFileTypes: true });
-  } catch {
-    return [];
+  private update(): Promise<void> | undefined {
+    if (this.pending) return this.pending;
+    const { last } = this;
+    const site = this.site();
+    if (last && last.site.rules === site.rules && last.site.skills === site.skills && stampsHold(last.stamps))
+      return undefined;
+
+    const light = last?.isHeavy ? undefined : readLightly(this.workspace, site);
+    if (light) this.adopt(site, light);
+    else this.pending = this.readElsewhere(site);
+    return this.pending;
+  }
+
+  private async readElsewhere(site: Site): Promise<void> {
+    const { last } = this;
+    const reading = await this.readingProcess.read(site).catch(() => undefined);
+    // `readNow` may have overtaken it.
+    if (this.last !== last) return;
+    this.pending = undefined;
+    // A machine that is short of memory or processes gets slow answers rather than none.
+    this.adopt(site, reading ?? readDirectory(this.workspace, site));
+  }
+
+  private adopt(site: Site, reading: Reading): void {
+    const { folder, listed, names, directories, skills, stamps, isHeavy } = reading;
+    // With other objects for the same rules or skills, everything below would read itself again.
+    const rules = Bun.deepEquals(reading.rules, this.last?.rules) ? this.last?.rules : reading.rules;
+    if (!this.last || !isSameSkills(skills, this.skills)) this.skills = skills;
+    if (!Bun.deepEquals(folder, this.folder)) this.folder = folder;
+    this.listing = new Listing(listed);
+    this.names = names;
+    const child = (name: string): Directory =>
+      this.children.get(name) ??
+      new Directory(this.workspace, this.readingProcess, join(this.cwd, name), this);
+    this.children = new Map(directories.map((name) => [name, child(name)]));
+    this.last = { site, stamps, rules, isHeavy };
   }
 }

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import type { Actor } from "#core/actor.ts";
-import { notFound } from "#core/errors.ts";
+import { notFound, refusalOf } from "#core/errors.ts";
 import { isWithin, seesFolder } from "#core/folder-scope.ts";
 import { didYouMean } from "#lib/suggest.ts";
 import type { Directory } from "./directory.ts";
@@ -20,8 +20,13 @@ export class FolderService implements Folders {
     return this.scanner.ready();
   }
 
+  async settle(request: PlaceRequest): Promise<void> {
+    const real = this.realPath(request);
+    if (real !== undefined) await this.scanner.settle(this.workspace.idOf(real));
+  }
+
   asOfNow<T>(work: () => T): T {
-    return this.scanner.asOfNow(work);
+    return this.workspace.moment.during(work);
   }
 
   visible(actor: Actor): readonly Folder[] {
@@ -43,17 +48,27 @@ export class FolderService implements Folders {
   }
 
   resolve(actor: Actor, request: JobRequest): ResolvedJob {
-    return this.resolver.resolve(actor, this.directory(actor, request), request.job, request.args ?? []);
+    const directory = this.directory(actor, request);
+    const { job, args = [] } = request;
+    const resolve = (): ResolvedJob => this.resolver.resolve(actor, directory, job, args);
+    // Nobody is refused on the word of a file that has changed since.
+    if (directory.isBehind && refusalOf(resolve)) directory.readNow();
+    return resolve();
   }
 
   /** As `place`, with all that is known of the directory. */
-  directory(actor: Actor, { folder, dir }: PlaceRequest): Directory {
-    const base = this.workspace.absolute(folder);
-    const asked = resolve(base, dir || ".");
-    const real = isWithin(asked, base) || base === "/" ? this.workspace.real(asked) : undefined;
+  directory(actor: Actor, request: PlaceRequest): Directory {
+    const { folder, dir } = request;
+    const real = this.realPath(request);
     const directory = real === undefined ? undefined : this.scanner.nearest(this.workspace.idOf(real));
     if (directory && directory.cwd === real && seesFolder(actor, directory.id)) return directory;
     if (dir) throw notFound(`there is no directory "${dir}" in the folder "${folder}"`);
     throw notFound(`there is no folder "${folder}"${didYouMean(folder, this.visibleIds(actor))}`);
+  }
+
+  private realPath({ folder, dir }: PlaceRequest): string | undefined {
+    const base = this.workspace.absolute(folder);
+    const asked = resolve(base, dir || ".");
+    return isWithin(asked, base) || base === "/" ? this.workspace.real(asked) : undefined;
   }
 }

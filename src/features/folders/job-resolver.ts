@@ -4,9 +4,12 @@ import { type AppError, forbidden, invalid, notFound } from "#core/errors.ts";
 import { isWithin, seesFolder } from "#core/folder-scope.ts";
 import { didYouMean } from "#lib/suggest.ts";
 import { Arguments } from "./arguments.ts";
-import { type Directory, isSkippedName } from "./directory.ts";
-import type { Entry } from "./listing.ts";
+import type { Directory } from "./directory.ts";
+import { commandOf, type Entry } from "./listing.ts";
+import { isSkippedName } from "./reading.ts";
 import type { Scanner } from "./scanner.ts";
+import { mountsOf, skillJob } from "./skill-set.ts";
+import { pipelineCommand } from "./sources/pipeline-jobs.ts";
 import { isExecutable } from "./sources/scripts.ts";
 import type { JobIdentity, ResolvedJob } from "./types.ts";
 import { statOf, type Workspace } from "./workspace.ts";
@@ -49,26 +52,33 @@ export class JobResolver {
     return { ...this.declared(directory, found.entry), values: found.values };
   }
 
-  private declared(directory: Directory, { job, definition }: Entry): Found {
+  private declared(directory: Directory, entry: Entry): Found {
+    const { job } = entry;
     const real = this.workspace.real(resolve(directory.cwd, job.file));
     // Two targets of one rule share a line, but two scripts that share a file are one.
     const isTwin = (twin: JobIdentity): boolean =>
       twin.path !== directory.id || (job.source === "scripts" && twin.job !== job.id);
     const twins = real ? this.declarationsOf(real, job.line).filter(isTwin) : [];
-    return { job: job.id, declared: true, twins, command: definition.command };
+    return { job: job.id, declared: true, twins, command: (args) => commandOf(entry, args) };
   }
 
   private skillJob(actor: Actor, directory: Directory, name: string): Found {
     const jobs = directory.folder.skills.flatMap((skill) => skill.jobs);
     const { id = "" } =
       jobs.find((job) => job.id === name) ?? jobs.find((job) => job.aliases.includes(name)) ?? {};
-    const found = directory.skills.job(id);
+    const found = skillJob(directory.skills, id);
     if (!found) throw noSuchJob(directory, name);
     const path = this.workspace.idOf(found.cwd);
     if (!seesFolder(actor, path))
       throw forbidden(`${id} would run in a directory above the folders that you may use`);
     const twins = path === directory.id ? [] : [{ path, job: id, declared: false }];
-    return { job: id, declared: false, twins, command: found.definition.command };
+    const invoked = { skill: found.skill, job: found.name, ...mountsOf(directory.skills) };
+    return {
+      job: id,
+      declared: false,
+      twins,
+      command: (args) => pipelineCommand(invoked, found.signature, args),
+    };
   }
 
   private file(actor: Actor, directory: Directory, path: string): Found {
@@ -114,11 +124,11 @@ export class JobResolver {
 
   /** The jobs that a line of a real file defines in the folders that enclose it. */
   private declarationsOf(real: string, line: number): JobIdentity[] {
-    return this.foldersAround(real).flatMap(({ id, cwd, folder }) => {
-      const file = relative(cwd, real);
-      const jobs = folder.jobs.filter((job) => job.file === file && job.line === line);
-      return jobs.map((job) => ({ path: id, job: job.id, declared: true }));
-    });
+    return this.foldersAround(real).flatMap(({ id, cwd, listing }) =>
+      listing
+        .definedAt(relative(cwd, real), line)
+        .map(({ job }) => ({ path: id, job: job.id, declared: true })),
+    );
   }
 }
 

@@ -1,3 +1,5 @@
+import { once } from "#lib/once.ts";
+import type { Arguments } from "./arguments.ts";
 import type { Reader } from "./reader.ts";
 import type { SkillSet } from "./skill-set.ts";
 import { atkins } from "./sources/atkins.ts";
@@ -11,43 +13,91 @@ import { taskfile } from "./sources/taskfile.ts";
 import type { Job } from "./types.ts";
 
 /** In order: the earlier source keeps a name that two share. */
-const sources: readonly Source[] = [atkins, taskfile, just, make, npm, composer, scripts];
+const sources: Record<string, Source<unknown>> = { atkins, taskfile, just, make, npm, composer, scripts };
 
 const maxJobs = 5000;
 
 export interface Entry {
   job: Job;
-  definition: Definition;
+  /** The name that its own tool knows. */
+  name: string;
+  /** What its source needs to start it. */
+  call: unknown;
 }
 
 /** The jobs of one directory, from all of its sources. */
-export class Listing {
+export interface Listed {
   /** The sources' own files. */
-  readonly files: string[] = [];
-  readonly entries: Entry[] = [];
-  private readonly byName = new Map<string, Entry>();
+  files: string[];
+  /** All whose text was read for them, includes too. */
+  opened: string[];
+  entries: Entry[];
+  byName: Map<string, Entry>;
+}
 
-  constructor(reader: Reader, skills: SkillSet) {
-    const prefixed = new Map<string, Entry>();
-    for (const source of sources) {
-      const file = reader.first(source.files);
-      if (!file) continue;
-      this.files.push(file);
-      const definitions = reader.attempt(file, 1, () => source.read(file, reader, skills)) ?? [];
-      if (definitions.length > maxJobs) reader.report(file, 1, `only the first ${maxJobs} jobs are listed`);
-      for (const definition of definitions.slice(0, maxJobs)) {
-        // The tool would read such a name as one of its options.
-        if (/^-|^$|\p{Cc}/u.test(definition.id)) continue;
-        prefixed.set(`${source.prefix}:${definition.id}`, this.add(source, definition));
-      }
+export function readJobs(reader: Reader, skills: SkillSet): Listed {
+  const earlier = reader.opened.length;
+  const listed: Listed = { files: [], opened: [], entries: [], byName: new Map() };
+  const { entries, byName } = listed;
+  // Names that start with `@` are for built-in jobs and skills, and those with `./` for files.
+  function claim(name: string, entry: Entry): boolean {
+    const isFree = !byName.has(name) && !name.startsWith("@") && !name.startsWith("./");
+    if (isFree) byName.set(name, entry);
+    return isFree;
+  }
+
+  const aliases = new Map<Entry, string[]>();
+  const prefixed = new Map<string, Entry>();
+  for (const [kind, source] of Object.entries(sources)) {
+    const file = reader.first(source.files);
+    if (!file) continue;
+    listed.files.push(file);
+    for (const definition of definitionsOf(source, file, reader, skills)) {
+      const entry = { job: jobOf(definition, kind), name: definition.id, call: definition.call };
+      while (!claim(entry.job.id, entry)) entry.job.id = `${source.prefix}:${entry.job.id}`;
+      entries.push(entry);
+      aliases.set(entry, definition.aliases);
+      prefixed.set(`${source.prefix}:${definition.id}`, entry);
     }
-    // Aliases come last, so that none takes the name of a job.
-    for (const entry of this.entries) {
-      entry.job.aliases = entry.definition.aliases.filter((alias) => this.claim(alias, entry));
-    }
-    for (const [name, entry] of prefixed) this.claim(name, entry);
-    const first = this.byName.get("default");
-    this.entries.sort((a, b) => Number(b === first) - Number(a === first));
+  }
+  // Aliases come last, so that none takes the name of a job.
+  for (const [entry, wanted] of aliases) entry.job.aliases = wanted.filter((alias) => claim(alias, entry));
+  for (const [name, entry] of prefixed) claim(name, entry);
+  const first = byName.get("default");
+  entries.sort((a, b) => Number(b === first) - Number(a === first));
+  return { ...listed, opened: reader.opened.slice(earlier) };
+}
+
+function definitionsOf(
+  source: Source<unknown>,
+  file: string,
+  reader: Reader,
+  skills: SkillSet,
+): Array<Definition<unknown>> {
+  const definitions = reader.attempt(file, 1, () => source.read(file, reader, skills)) ?? [];
+  if (definitions.length > maxJobs) reader.report(file, 1, `only the first ${maxJobs} jobs are listed`);
+  // The tool would read such a name as one of its options.
+  return definitions.slice(0, maxJobs).filter(({ id }) => !/^-|^$|\p{Cc}/u.test(id));
+}
+
+/** The argv. Throws for arguments that the job or the caller may not have. */
+export function commandOf({ job, name, call }: Entry, args: Arguments): string[] {
+  return (sources[job.source] as Source<unknown>).command(name, call, args);
+}
+
+/** Finds a directory's jobs. */
+export class Listing {
+  readonly files: readonly string[];
+  readonly opened: readonly string[];
+  readonly entries: readonly Entry[];
+  private readonly byName: Listed["byName"];
+  private readonly byLine = once(() => Map.groupBy(this.entries, ({ job }) => `${job.line} ${job.file}`));
+
+  constructor({ files, opened, entries, byName }: Listed) {
+    this.opened = opened;
+    this.files = files;
+    this.entries = entries;
+    this.byName = byName;
   }
 
   get names(): string[] {
@@ -59,29 +109,13 @@ export class Listing {
     const named = this.byName.get(name);
     if (named) return { entry: named, values: [] };
     for (const entry of this.entries) {
-      const values = entry.definition.match?.(name);
+      const values = sources[entry.job.source]?.match?.(entry.name, name);
       if (values) return { entry, values };
     }
     return undefined;
   }
 
-  private add(source: Source, definition: Definition): Entry {
-    let { id } = definition;
-    while (!this.isFree(id)) id = `${source.prefix}:${id}`;
-    const entry = { job: { ...jobOf(definition, source.name), id }, definition };
-    this.entries.push(entry);
-    this.byName.set(id, entry);
-    return entry;
-  }
-
-  private claim(name: string, entry: Entry): boolean {
-    const isFree = this.isFree(name);
-    if (isFree) this.byName.set(name, entry);
-    return isFree;
-  }
-
-  /** Names that start with `@` are for built-in jobs and skills, and those with `./` for files. */
-  private isFree(name: string): boolean {
-    return !this.byName.has(name) && !name.startsWith("@") && !name.startsWith("./");
+  definedAt(file: string, line: number): readonly Entry[] {
+    return this.byLine().get(`${line} ${file}`) ?? [];
   }
 }

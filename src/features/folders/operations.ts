@@ -24,7 +24,7 @@ export const folderOperations = [
       ...placeFields(),
       after: nameField().nullish().describe("The last name of the previous page"),
     }),
-    handler: (input, { actor, folderBrowser }): Contents => folderBrowser.contents(actor, input),
+    handler: (input, { actor, folderBrowser }): Promise<Contents> => folderBrowser.contents(actor, input),
   }),
 
   operation({
@@ -44,6 +44,9 @@ export const folderOperations = [
     description: "The text of a file that defines jobs of a folder.",
     route: "GET /api/folder-source",
     input: () => ({ ...placeFields(), file: nameField().describe("The `file` of a job") }),
-    handler: (input, { actor, folderBrowser }): JobSource => folderBrowser.source(actor, input),
+    async handler(input, { actor, folders, folderBrowser }): Promise<JobSource> {
+      await folders.settle(input);
+      return folderBrowser.source(actor, input);
+    },
   }),
 ] as const;

@@ -5,7 +5,8 @@ import { FileError } from "#lib/file-error.ts";
 import { expandGlob } from "#lib/glob.ts";
 import { shorten } from "#lib/shorten.ts";
 import { decodeText } from "#lib/text.ts";
-import type { Stamps } from "./stamps.ts";
+import type { Effort } from "./effort.ts";
+import { type Stamps, stampedStat } from "./stamps.ts";
 import type { DiscoveryError } from "./types.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -14,6 +15,14 @@ const maxTotalSize = 4 * mebibyte;
 const maxReads = 1000;
 const maxLookUps = 10_000;
 const maxErrors = 20;
+const effortOfLookUp = 30;
+
+/** What the readers of one reading share. */
+interface Context {
+  workspace: Workspace;
+  stamps: Stamps;
+  effort: Effort;
+}
 
 /**
  * A source's only way to the disk. It keeps to the workspace, bounds the work and notes what was
@@ -21,13 +30,13 @@ const maxErrors = 20;
  */
 export class Reader {
   readonly errors: DiscoveryError[] = [];
-  private reads = 0;
+  /** The files whose text has been read, in order. */
+  readonly opened: string[] = [];
   private lookUps = 0;
   private size = 0;
 
   constructor(
-    private readonly workspace: Workspace,
-    private readonly stamps: Stamps,
+    private readonly context: Context,
     readonly cwd: string,
     /** The names of the directory's entries. */
     readonly names: ReadonlySet<string>,
@@ -49,21 +58,35 @@ export class Reader {
 
   /** Undefined for what is missing or outside the workspace, which look alike. */
   stat(path: string): Stats | undefined {
+    const { workspace, stamps } = this.context;
     const absolute = resolve(this.cwd, path);
-    if (!this.workspace.holds(absolute)) return undefined;
+    if (!workspace.holds(absolute)) return undefined;
+    this.spend(effortOfLookUp);
     if (++this.lookUps > maxLookUps)
       throw new Error(`listing this folder takes over ${maxLookUps} look-ups of files`);
-    const stats = this.stamps.stat(absolute);
-    return stats && this.workspace.real(absolute) ? stats : undefined;
+    const stats = stampedStat(stamps, absolute);
+    return stats && workspace.real(absolute) ? stats : undefined;
+  }
+
+  spend(effort: number): void {
+    this.context.effort.spend(effort);
   }
 
   /** A reader of the server account's home directory, whose links may lead anywhere. */
   home(): Reader {
-    return new Reader(this.workspace.machine(), this.stamps, this.workspace.home, new Set());
+    const { workspace } = this.context;
+    return new Reader({ ...this.context, workspace: workspace.machine() }, workspace.home, new Set());
+  }
+
+  /** A reader of a directory above this one, or of the home directory. */
+  of(dir: string): Reader {
+    return dir === this.context.workspace.home ? this.home() : new Reader(this.context, dir, new Set());
   }
 
   list(dir: string): string[] {
-    return this.stat(dir)?.isDirectory() ? readdirSync(resolve(this.cwd, dir)).sort() : [];
+    const names = this.stat(dir)?.isDirectory() ? readdirSync(resolve(this.cwd, dir)) : [];
+    this.spend(names.length);
+    return names.sort();
   }
 
   /** The existing paths that match a pattern. */
@@ -77,9 +100,10 @@ export class Reader {
     if (!stats?.isFile()) throw refuse("is missing, or is not a file inside the workspace");
     if (stats.size > maxFileSize) throw refuse(`is larger than ${formatBytes(maxFileSize)}`);
     this.size += stats.size;
-    if (++this.reads > maxReads || this.size > maxTotalSize) {
+    if (this.opened.push(file) > maxReads || this.size > maxTotalSize) {
       throw refuse(`is past a folder's limit of ${maxReads} files and ${formatBytes(maxTotalSize)}`);
     }
+    this.spend(stats.size);
     const text = decodeText(readFileSync(resolve(this.cwd, file)));
     if (text.includes("\0")) throw refuse("is not UTF-8 text");
     if (text.includes("\r") && !text.includes("\n"))
@@ -114,7 +138,8 @@ export class Reader {
       return read();
     } catch (error) {
       if (error instanceof FileError) this.report(error.file, error.line, error.reason);
-      else this.report(file, line, (error as Error).message.replaceAll(`${this.workspace.root}/`, ""));
+      else
+        this.report(file, line, (error as Error).message.replaceAll(`${this.context.workspace.root}/`, ""));
       return undefined;
     }
   }

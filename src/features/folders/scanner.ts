@@ -1,14 +1,13 @@
-import { setImmediate } from "node:timers/promises";
 import { rootFolder } from "#core/folder-scope.ts";
 import { Listeners } from "#lib/listeners.ts";
 import { log } from "#lib/log.ts";
+import { pacer } from "#lib/pacer.ts";
 import { second } from "#lib/time.ts";
 import { Directory } from "./directory.ts";
+import { ReadingProcess } from "./reading-process.ts";
 import type { Folder } from "./types.ts";
 import type { Workspace } from "./workspace.ts";
 
-/** How long a sweep may hold the event loop at a time, in milliseconds. */
-const slice = 4;
 const usualPause = second;
 const maxAge = 1.8 * second;
 /** While nobody asks for the list, sweeps take at most this share of a core. */
@@ -24,15 +23,16 @@ export class Scanner {
   readonly changed = new Listeners<[string]>();
   folders: readonly Folder[] = [];
   private readonly root: Directory;
-  private checked: Set<Directory> | undefined;
+  private readonly readingProcess: ReadingProcess;
   private sweeping: Promise<void> | undefined;
   private sweptAt = Number.NEGATIVE_INFINITY;
   private askedAt = Number.NEGATIVE_INFINITY;
   private timer: Timer | undefined;
   private isStopped = false;
 
-  constructor(workspace: Workspace) {
-    this.root = new Directory(workspace, workspace.root);
+  constructor(private readonly workspace: Workspace) {
+    this.readingProcess = new ReadingProcess(workspace);
+    this.root = new Directory(workspace, this.readingProcess, workspace.root);
   }
 
   start(): void {
@@ -42,6 +42,7 @@ export class Scanner {
   stop(): void {
     this.isStopped = true;
     clearTimeout(this.timer);
+    this.readingProcess.stop();
   }
 
   async ready(): Promise<void> {
@@ -49,10 +50,21 @@ export class Scanner {
     if (this.askedAt - this.sweptAt > maxAge) await this.sweep();
   }
 
-  /** The directory at a real path, up to date; or the deepest one on the way there that is not skipped. */
+  /** Resolves once the directories on the way to a real path are up to date. */
+  async settle(id: string): Promise<void> {
+    let directory: Directory | undefined = this.root;
+    await directory.settle();
+    for (const name of namesIn(id)) {
+      directory = directory?.children.get(name);
+      await directory?.settle();
+    }
+  }
+
+  /** The directory at a real path; or the deepest one on the way there that is not skipped. */
   nearest(id: string): Directory {
     let directory = this.current(this.root);
-    for (const name of id === rootFolder ? [] : id.split("/")) {
+    for (const name of namesIn(id)) {
+      if (directory.isBehind && !directory.names.has(name)) directory.readNow();
       const child = directory.children.get(name);
       if (!child) break;
       directory = this.current(child);
@@ -60,20 +72,8 @@ export class Scanner {
     return directory;
   }
 
-  asOfNow<T>(work: () => T): T {
-    const outer = this.checked;
-    this.checked ??= new Set();
-    try {
-      return work();
-    } finally {
-      this.checked = outer;
-    }
-  }
-
   private current(directory: Directory): Directory {
-    if (this.checked?.has(directory)) return directory;
-    this.checked?.add(directory);
-    return directory.refresh();
+    return this.workspace.moment.recall(`directory ${directory.id}`, () => directory.refresh());
   }
 
   private schedule(pause: number): void {
@@ -93,13 +93,12 @@ export class Scanner {
     const isFirst = this.sweptAt === Number.NEGATIVE_INFINITY;
     const found: Folder[] = [];
     const pending = [this.root];
-    let yieldedAt = startedAt;
+    const pace = pacer();
     for (let directory = pending.pop(); directory && !this.isStopped; directory = pending.pop()) {
-      if (directory.refresh().isFolder) found.push(directory.folder);
+      const pause = directory.settle() ?? pace();
+      if (pause) await pause;
+      if (directory.isFolder) found.push(directory.folder);
       for (const child of [...directory.children.values()].reverse()) pending.push(child);
-      if (performance.now() - yieldedAt < slice) continue;
-      await setImmediate();
-      yieldedAt = performance.now();
     }
     if (this.isStopped) return;
     this.sweptAt = startedAt;
@@ -118,4 +117,8 @@ export class Scanner {
     const differing = new Set(before).symmetricDifference(new Set(found));
     for (const id of new Set(Array.from(differing, (folder) => folder.id))) this.changed.emit(id);
   }
+}
+
+function namesIn(id: string): string[] {
+  return id === rootFolder ? [] : id.split("/");
 }

@@ -87,6 +87,11 @@ export interface ResolvedJob extends Place {
 export interface Folders {
   /** Await this before `visible` or `visibleIds`: it resolves once they are at most two seconds old. */
   ready(): Promise<void>;
+  /**
+   * Large job files are parsed by another process, and until then the calls below go by their last
+   * reading. Await this first, where you can, to have a directory as it is now.
+   */
+  settle(request: PlaceRequest): Promise<void>;
   /** Does synchronous work that resolves many jobs, looking for changes to each directory only once. */
   asOfNow<T>(work: () => T): T;
   /** The folders that the actor sees, in order. */

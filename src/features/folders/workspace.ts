@@ -2,12 +2,14 @@ import { realpathSync, type Stats, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { isWithin, rootFolder } from "#core/folder-scope.ts";
+import { Moment } from "#lib/moment.ts";
 
 /** The edge of what discovery may read: the workspace, less the server's own data. */
 export class Workspace {
   readonly home = process.env.HOME || homedir();
+  readonly dataDir: string;
+  readonly moment = new Moment();
   private readonly prefix: string;
-  private readonly dataDir: string;
 
   constructor(
     readonly root: string,
@@ -29,7 +31,7 @@ export class Workspace {
 
   /** The real path, unless it is missing or a link leads out of the workspace. */
   real(absolute: string): string | undefined {
-    const real = realPath(absolute);
+    const real = this.moment.recall(`real ${absolute}`, () => realPath(absolute));
     return real !== undefined && this.holds(real) ? real : undefined;
   }
 

@@ -11,6 +11,7 @@ import type {
   JobIdentity,
   PlaceRequest,
 } from "#features/folders/types.ts";
+import { pacer } from "#lib/pacer.ts";
 import { shorten } from "#lib/shorten.ts";
 import type { PastRun, RunHistory } from "./history.ts";
 
@@ -103,13 +104,21 @@ export class JobList {
     return { folders: listed, cursor: null };
   }
 
-  detail(actor: Actor, request: PlaceRequest): FolderDetail {
+  async detail(actor: Actor, request: PlaceRequest): Promise<FolderDetail> {
     const { folders } = this.deps;
+    await folders.settle(request);
     const folder = folders.at(folders.place(actor, request));
-    const described = (jobs: readonly Job[]): JobDetail[] =>
-      jobs.map((job) => this.describe(actor, folder.id, job));
-    const skills = folder.skills.map((skill) => ({ ...skill, jobs: described(skill.jobs) }));
-    return { ...folder, jobs: described(folder.jobs), skills };
+    const pace = pacer();
+    const described = (jobs: readonly Job[]): Promise<JobDetail[]> =>
+      Array.fromAsync(jobs, async (job) => {
+        await pace();
+        return this.describe(actor, folder.id, job);
+      });
+    const skills = await Array.fromAsync(folder.skills, async (skill) => ({
+      ...skill,
+      jobs: await described(skill.jobs),
+    }));
+    return { ...folder, jobs: await described(folder.jobs), skills };
   }
 
   private describe(actor: Actor, path: string, job: Job): JobDetail {

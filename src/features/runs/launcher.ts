@@ -4,6 +4,7 @@ import { forbidden } from "#core/errors.ts";
 import { explain } from "#core/explain.ts";
 import type { Setting } from "#core/settings.ts";
 import type { Authenticator } from "#features/auth/authenticator.ts";
+import type { Folders } from "#features/folders/types.ts";
 import { type Assignment, defaultSize } from "#supervisor/protocol.ts";
 import type { RunAccess } from "./access.ts";
 import { baseEnvironment } from "./environment.ts";
@@ -15,6 +16,7 @@ import type { Launch, RunExtension, RunSite } from "./types.ts";
 interface Deps {
   auth: Authenticator;
   access: RunAccess;
+  folders: Folders;
   runPaths: RunPaths;
   runSettings: Setting<RunSettings>;
 }
@@ -28,7 +30,8 @@ export class Launcher {
 
   /** A run may have waited long, so its user's rights and its job are looked at again. */
   async prepare(run: RunRow, live: LiveRow): Promise<Assignment> {
-    const { auth, access, runSettings } = this.deps;
+    const { auth, access, folders, runSettings } = this.deps;
+    await folders.settle({ folder: run.path });
     const actor = auth.actorFor(live.delegation, run.via);
     if (!actor) throw forbidden("the run's user no longer exists");
     const target = access.resolve(

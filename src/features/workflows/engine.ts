@@ -1,13 +1,14 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Base } from "#core/base.ts";
 import { newId } from "#lib/ids.ts";
 import { Listeners } from "#lib/listeners.ts";
 import { log } from "#lib/log.ts";
 import { now, second } from "#lib/time.ts";
-import { kindOf, type StepKinds } from "./kinds/kind.ts";
+import type { StepKinds } from "./kinds/kind.ts";
 import { hasEnded, type NewStep, verdictOf } from "./progress.ts";
 import type { StepRights } from "./rights.ts";
 import type { RunStore } from "./run-store.ts";
-import { Stepper } from "./stepper.ts";
+import { Stepper, Turn } from "./stepper.ts";
 import type { StepRow, WorkflowRunRow } from "./tables.ts";
 
 export type NewRun = Omit<
@@ -32,6 +33,8 @@ export class Engine {
   private readonly alarms = new Map<string, Timer>();
   /** The runs that the open transaction has yet to look at; undefined outside one. */
   private agenda: Set<string> | undefined;
+  /** Looks that are due, one after the other with requests in between. */
+  private backlog = Promise.resolve();
   private isOpen = true;
 
   constructor(private readonly deps: Deps) {
@@ -64,15 +67,12 @@ export class Engine {
 
   /** Stops the live steps and starts no more. The run ends when they have. */
   stop(id: string): void {
-    const { runStore, kinds } = this.deps;
+    const { runStore } = this.deps;
     this.look(id, () => {
       const run = runStore.byId(id);
       if (!run || run.endedAt) return;
       runStore.update(run, { stopping: true });
-      // The last first, so that ending one does not let another that queues behind it start.
-      for (const { state, step, ref } of runStore.steps(id).reverse()) {
-        if (state === "running" && ref) kindOf(kinds, step).stop(ref);
-      }
+      runStore.wakeRunningSteps(id);
     });
   }
 
@@ -105,9 +105,12 @@ export class Engine {
       this.agenda = agenda;
       try {
         change?.();
+        const turn = new Turn();
         for (const next of agenda) {
           agenda.delete(next);
-          this.advance(next);
+          if (!turn.isOver) this.advance(next, turn);
+          // What this turn left undone is in the rows, for the next.
+          if (turn.isOver) this.deps.db.afterCommit(() => this.wake(next, Date.now()));
         }
       } finally {
         this.agenda = undefined;
@@ -115,17 +118,17 @@ export class Engine {
     });
   }
 
-  private advance(id: string): void {
+  private advance(id: string, turn: Turn): void {
     const { db, runStore } = this.deps;
     const run = runStore.byId(id);
-    if (!run || run.endedAt) return;
+    if (!run || run.endedAt) return void this.alarms.delete(id);
     if (run.state === "queued" && !run.stopping) {
       if (runStore.firstLive(run.workflowId)?.id !== id) return;
       runStore.update(run, { state: "running" });
     }
 
     const steps = runStore.steps(id);
-    this.stepper.advance(run, steps);
+    this.stepper.advance(run, steps, turn);
     const times = steps.flatMap(({ wakeAt }) => (wakeAt ? [Date.parse(wakeAt)] : []));
     db.afterCommit(() => this.wake(id, Math.min(...times)));
     if (steps.every(hasEnded)) this.conclude(run, steps);
@@ -144,9 +147,9 @@ export class Engine {
     this.alarms.delete(id);
     if (!Number.isFinite(time)) return;
     const delay = Math.max(0, time - Date.now());
-    this.alarms.set(
-      id,
-      setTimeout(() => this.nudge(id), delay),
-    );
+    const ring = (): void => {
+      this.backlog = this.backlog.then(() => nextTurn()).then(() => this.nudge(id));
+    };
+    this.alarms.set(id, setTimeout(ring, delay));
   }
 }

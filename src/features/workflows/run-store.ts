@@ -3,6 +3,7 @@ import type { Base } from "#core/base.ts";
 import type { Db } from "#db/database.ts";
 import { placeholders } from "#db/placeholders.ts";
 import { once } from "#lib/once.ts";
+import { now } from "#lib/time.ts";
 import { type StepRow, type WorkflowRunRow, workflowRuns, workflowSteps } from "./tables.ts";
 import { seesRun } from "./visibility.ts";
 
@@ -84,6 +85,11 @@ export class RunStore {
     const isStep = and(eq(workflowRunId, step.workflowRunId), eq(position, step.position));
     this.deps.db.update(workflowSteps).set(changes).where(isStep).run();
     Object.assign(step, changes);
+  }
+
+  wakeRunningSteps(id: string): void {
+    const isRunning = and(eq(workflowSteps.workflowRunId, id), eq(workflowSteps.state, "running"));
+    this.deps.db.update(workflowSteps).set({ wakeAt: now() }).where(isRunning).run();
   }
 
   announce(run: WorkflowRunRow): void {

@@ -27,6 +27,24 @@ function isDue({ wakeAt }: StepRow): boolean {
   return wakeAt !== null && wakeAt <= now();
 }
 
+/** Bounds one transaction, as a run with its nested ones may have 1,000 steps to start or stop at once. */
+export class Turn {
+  /** In steps started or stopped. */
+  private left = 20;
+
+  get isOver(): boolean {
+    return this.left <= 0;
+  }
+
+  spend(steps: number): void {
+    this.left -= steps;
+  }
+}
+
+/** Beside starting one. */
+const costOfReading = 0.02;
+const costOfEnding = 0.1;
+
 /** The life of a step: queued, running, perhaps queued again for a retry, and ended. */
 export class Stepper {
   /** By run and position. Reading output cannot share a transaction, so it comes first; null while it does. */
@@ -34,9 +52,12 @@ export class Stepper {
 
   constructor(private readonly deps: Deps) {}
 
-  /** Takes every step as far as it can go now. Call it in a transaction. */
-  advance(run: WorkflowRunRow, steps: readonly StepRow[]): void {
-    for (const row of steps) if (row.state === "running") this.follow(run, row);
+  /** Takes every step as far as it can go now, or until the turn is over. Call it in a transaction. */
+  advance(run: WorkflowRunRow, steps: readonly StepRow[], turn: Turn): void {
+    turn.spend(steps.length * costOfReading);
+    // The last first, so that stopping one does not let another that queues behind it start.
+    for (const row of steps.toReversed())
+      if (row.state === "running" && !turn.isOver) this.follow(run, row, turn);
 
     const isReady = (row: StepRow): boolean =>
       row.state === "queued" && row.needs.every((position) => steps[position] && hasEnded(steps[position]));
@@ -44,24 +65,29 @@ export class Stepper {
     for (let again = true; again; ) {
       again = false;
       for (const row of steps) {
-        if (!isReady(row)) continue;
+        if (turn.isOver || !isReady(row)) continue;
         this.decide(run, row, steps);
+        // A step that waits costs nothing, or those behind it might never get a turn.
+        turn.spend(hasEnded(row) ? costOfEnding : Number(row.state === "running"));
         again ||= hasEnded(row);
       }
     }
   }
 
-  private follow(run: WorkflowRunRow, row: StepRow): void {
+  private follow(run: WorkflowRunRow, row: StepRow, turn: Turn): void {
     const { runStore, kinds } = this.deps;
     const { step, ref } = row;
     const kind = kindOf(kinds, step);
     const progress = (ref && kind.progress(ref)) || lost;
     if (ref && isLive(progress.state)) {
       if (!isDue(row)) return;
-      runStore.updateStep(row, { wakeAt: null, error: `timed out after ${step.timeout} s` });
+      const error = run.stopping ? row.error : `timed out after ${step.timeout} s`;
+      runStore.updateStep(row, { wakeAt: null, error });
       kind.stop(ref);
+      turn.spend(1);
       return;
     }
+    turn.spend(costOfEnding);
 
     // Only a timeout leaves an error on a running step.
     const { state, error } =

@@ -3,32 +3,36 @@ import type { Parameter } from "../types.ts";
 import { JustModule, justfileNames, type Recipe } from "./just-parser.ts";
 import type { Definition, Source } from "./source.ts";
 
-export const just: Source = {
-  name: "just",
+interface Call extends Pick<Recipe, "parameters" | "options"> {
+  variables: JustModule["variables"];
+  /** The path of its module, such as `db::`. */
+  prefix: string;
+}
+
+export const just: Source<Call> = {
   prefix: "just",
   files: justfileNames,
   read: (file, reader) => definitionsOf(new JustModule(file, reader), "", []),
+  command: commandFor,
 };
 
 type Alias = [name: string, recipe: string];
 
-function definitionsOf(module: JustModule, prefix: string, outerAliases: Alias[]): Definition[] {
+function definitionsOf(module: JustModule, prefix: string, outerAliases: Alias[]): Array<Definition<Call>> {
   const aliases = [...outerAliases];
   for (const [name, recipe] of module.aliases) aliases.push([prefix + name, prefix + recipe]);
   const aliasesOf = Map.groupBy(aliases, ([, recipe]) => recipe);
   const own = [...module.recipes.values()]
     .filter((recipe) => !recipe.isPrivate)
-    .map(
-      (recipe): Definition => ({
-        id: prefix + recipe.name,
-        description: recipe.description,
-        file: recipe.file,
-        line: recipe.line,
-        aliases: aliasesOf.get(prefix + recipe.name)?.map(([name]) => name) ?? [],
-        parameters: [...recipe.parameters, ...variablesOf(recipe, module)],
-        command: (args) => commandFor(recipe, module, prefix, args),
-      }),
-    );
+    .map((recipe) => ({
+      id: prefix + recipe.name,
+      description: recipe.description,
+      file: recipe.file,
+      line: recipe.line,
+      aliases: aliasesOf.get(prefix + recipe.name)?.map(([name]) => name) ?? [],
+      parameters: [...recipe.parameters, ...variablesOf(recipe, module)],
+      call: { parameters: recipe.parameters, options: recipe.options, variables: module.variables, prefix },
+    }));
   const inner = [...module.modules].flatMap(([name, each]) =>
     definitionsOf(each, `${prefix}${name}::`, aliases),
   );
@@ -42,9 +46,9 @@ function variablesOf({ body, parameters }: Recipe, { variables }: JustModule): P
     .map((name) => ({ name, kind: "variable", required: false, default: variables.get(name) }));
 }
 
-function commandFor(recipe: Recipe, module: JustModule, prefix: string, args: Arguments): string[] {
+function commandFor(id: string, { variables, prefix, ...recipe }: Call, args: Arguments): string[] {
   const slots = recipe.parameters.filter(({ kind }) => kind !== "variable");
-  const declared = new Set([...module.variables.keys(), ...recipe.options.keys()]);
+  const declared = new Set([...variables.keys(), ...recipe.options.keys()]);
   const overrides: string[] = [];
   const options = new Map<string, string>();
   const values: string[] = [];
@@ -77,5 +81,5 @@ function commandFor(recipe: Recipe, module: JustModule, prefix: string, args: Ar
     return spelling.endsWith("=") ? spelling + value : value === "true" ? spelling : [];
   });
   const fence = recipe.options.size > 0 && values.length > 0 ? ["--"] : [];
-  return ["just", ...overrides, prefix + recipe.name, ...flags, ...fence, ...values];
+  return ["just", ...overrides, id, ...flags, ...fence, ...values];
 }

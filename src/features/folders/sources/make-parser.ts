@@ -41,6 +41,7 @@ export class MakeParser {
   constructor(private readonly reader: Reader) {
     this.variables = new MakeVariables({
       glob: (pattern) => reader.glob(pattern),
+      spend: (amount) => reader.spend(amount),
       read: (text) => this.parse(text, undefined),
     });
     this.conditionals = new Conditionals(this.variables);

@@ -8,6 +8,7 @@ const maxDepth = 100;
 
 interface Host {
   glob(pattern: string): string[];
+  spend(effort: number): void;
   /** Reads text as more of the Makefile. */
   read(text: string): void;
 }
@@ -41,10 +42,10 @@ export class MakeVariables {
   expand(text: string): string {
     let result = "";
     let from = 0;
-    this.spent += text.length;
+    this.spend(text.length);
     if (this.depth === 0) this.calls.clear();
     for (let at = text.indexOf("$"); at >= 0; at = text.indexOf("$", from)) {
-      this.spent += costOfStep;
+      this.spend(costOfStep);
       if (this.depth > maxDepth || this.isExhausted || result.length > maxLength) return unknown;
       const end = endOfReference(text, at);
       const inner = end - at > 2 ? text.slice(at + 2, end - 1) : text.charAt(at + 1);
@@ -116,16 +117,22 @@ export class MakeVariables {
     return result;
   }
 
+  private spend(characters: number): void {
+    this.spent += characters;
+    // Copying a character is that much cheaper than parsing one.
+    this.host.spend(characters / 16);
+  }
+
   /** Charges for work that may pair each word of `text` with all of `other`. */
   private affords(text: string, other: string): boolean {
-    this.spent += (text.length * other.length) / 16;
+    this.spend((text.length * other.length) / 16);
     return !this.isExhausted;
   }
 
   private withLocals(locals: Array<[string, string]>, expand: () => string): string {
     const outer = this.locals;
     this.locals = new Map([...outer, ...locals]);
-    this.spent += costOfStep;
+    this.spend(costOfStep);
     const result = expand();
     this.locals = outer;
     return result;

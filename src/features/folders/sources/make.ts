@@ -2,10 +2,10 @@ import { type Arguments, parseAssignment } from "../arguments.ts";
 import type { Parameter } from "../types.ts";
 import { MakeParser, type Target } from "./make-parser.ts";
 import { unknown } from "./make-text.ts";
-import type { Definition, Source } from "./source.ts";
+import type { Source } from "./source.ts";
 
-export const make: Source = {
-  name: "make",
+/** A call holds the variables that the Makefile declares. */
+export const make: Source<ReadonlySet<string>> = {
   prefix: "make",
   files: ["GNUmakefile", "makefile", "Makefile"],
   read(main, reader) {
@@ -21,18 +21,17 @@ export const make: Source = {
     }
     return [...targets.values()]
       .filter((target) => isJob(target, phony))
-      .map(
-        ({ name, description, file, line, recipe }): Definition => ({
-          id: name,
-          description: description.startsWith(`${name}:`) ? description.slice(name.length + 1) : description,
-          file,
-          line,
-          aliases: [],
-          parameters: parametersOf(recipe, defaults, [main, file]),
-          command: (args) => commandFor(name, args, declared),
-        }),
-      );
+      .map(({ name, description, file, line, recipe }) => ({
+        id: name,
+        description: description.startsWith(`${name}:`) ? description.slice(name.length + 1) : description,
+        file,
+        line,
+        aliases: [],
+        parameters: parametersOf(recipe, defaults, [main, file]),
+        call: declared,
+      }));
   },
+  command: commandFor,
 };
 
 /** Leaves out special, private and pattern targets, and object files that nobody asks for by name. */
@@ -54,7 +53,7 @@ function parametersOf(recipe: string, defaults: MakeParser["defaults"], shownFil
     });
 }
 
-function commandFor(target: string, args: Arguments, declared: ReadonlySet<string>): string[] {
+function commandFor(target: string, declared: ReadonlySet<string>, args: Arguments): string[] {
   for (const value of args.values) {
     const assignment = parseAssignment(value);
     if (!assignment) throw args.unexpected(value, "only NAME=value arguments");

@@ -2,7 +2,7 @@ import { dirname, join } from "node:path";
 import { asRecord } from "#lib/record.ts";
 import { statOf } from "../workspace.ts";
 import { parseManifest } from "./json.ts";
-import { anyArguments, type Definition, type Source } from "./source.ts";
+import { anyArguments, type Source } from "./source.ts";
 
 type Manager = "npm" | "pnpm" | "bun" | "yarn" | "yarn-classic";
 
@@ -16,29 +16,27 @@ const lockFiles: Array<[string, Manager]> = [
   ["npm-shrinkwrap.json", "npm"],
 ];
 
-export const npm: Source = {
-  name: "npm",
+export const npm: Source<{ cwd: string; packageManager: unknown }> = {
   prefix: "npm",
   files: ["package.json"],
   read(file, reader) {
     const { fields, scripts } = parseManifest(file, reader.text(file));
     const descriptions = asRecord(fields["scripts-info"]);
-    const { cwd } = reader;
-    const { packageManager } = fields;
+    const call = { cwd: reader.cwd, packageManager: fields.packageManager };
     return scripts
       .filter(({ name, body }) => typeof body === "string" && !name.startsWith("//"))
-      .map(
-        ({ name, body, line }): Definition => ({
-          id: name,
-          description: String(typeof descriptions[name] === "string" ? descriptions[name] : body),
-          file,
-          line,
-          aliases: [],
-          parameters: anyArguments,
-          command: ({ values }) => runScript(managerOf(cwd, packageManager), name, values),
-        }),
-      );
+      .map(({ name, body, line }) => ({
+        id: name,
+        description: String(typeof descriptions[name] === "string" ? descriptions[name] : body),
+        file,
+        line,
+        aliases: [],
+        parameters: anyArguments,
+        call,
+      }));
   },
+  command: (name, { cwd, packageManager }, { values }) =>
+    runScript(managerOf(cwd, packageManager), name, values),
 };
 
 /** The nearest lock file decides, as a monorepo keeps one at its top; without one, `packageManager`. */

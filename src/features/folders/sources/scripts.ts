@@ -6,8 +6,8 @@ import { anyArguments, type Definition, type Source } from "./source.ts";
 /** Comments that are meant for an editor, a linter or a lawyer. */
 const boilerplate = /^(shellcheck|-\*-|vim?:|copyright|spdx-|licen[sc]e|\(c\)|eslint|@ts-|frozen_string)/i;
 
-export const scripts: Source = {
-  name: "scripts",
+/** A call is the argv that starts the script. */
+export const scripts: Source<string[]> = {
   prefix: "scripts",
   files: ["scripts"],
   read: (dir, reader) =>
@@ -15,13 +15,14 @@ export const scripts: Source = {
       .list(dir)
       .filter((name) => !/^[._]|~$/.test(name))
       .flatMap((name) => reader.attempt(`${dir}/${name}`, 1, () => readScript(dir, name, reader)) ?? []),
+  command: (_, start, { values }) => [...start, ...values],
 };
 
 export function isExecutable(stats: Stats | undefined): boolean {
   return stats?.isFile() === true && (stats.mode & 0o111) !== 0;
 }
 
-function readScript(dir: string, name: string, reader: Reader): Definition | undefined {
+function readScript(dir: string, name: string, reader: Reader): Definition<string[]> | undefined {
   const file = `${dir}/${name}`;
   if (!isExecutable(reader.stat(file))) return undefined;
   const head = reader.head(file);
@@ -36,7 +37,7 @@ function readScript(dir: string, name: string, reader: Reader): Definition | und
     line: 1,
     aliases: [parse(name).name, file],
     parameters: anyArguments,
-    command: ({ values }) => [...start, ...values],
+    call: start,
   };
 }
 

@@ -31,7 +31,7 @@ const maxIncludeDepth = 20;
 
 /** Every task of a Taskfile and its includes, in the order in which task tries wildcards. */
 export function readTasks(file: string, reader: Reader, chain: Chain = { files: [], vars: {} }): Task[] {
-  const yaml = new YamlFile(file, reader.text(file));
+  const yaml = new YamlFile(file, reader.text(file), reader);
   const top = yaml.value ?? {};
   if (!isRecord(top)) throw yaml.error([], "expected a mapping with version and tasks");
   for (const key of ["tasks", "includes"]) {

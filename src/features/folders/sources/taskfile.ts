@@ -4,21 +4,42 @@ import type { Parameter } from "../types.ts";
 import { anyArguments, type Definition, type Source } from "./source.ts";
 import { fixedValue, readTasks, type Task, taskfileNames } from "./taskfile-parser.ts";
 
-export const taskfile: Source = {
-  name: "taskfile",
+/** What all the tasks of a Taskfile and its includes share. */
+interface Whole {
+  /** Each task's name and aliases, in the order in which task tries wildcards. */
+  names: string[][];
+  usesArgs: boolean;
+}
+
+interface Call {
+  parameters: Parameter[];
+  inherited: Task["inherited"];
+  ownVariables: string[];
+  whole: Whole;
+}
+
+export const taskfile: Source<Call> = {
   prefix: "task",
   files: taskfileNames,
   read(file, reader) {
     const tasks = readTasks(file, reader);
+    // A task may hand its arguments to another, or to a variable.
+    const parts = new Set(tasks.flatMap(({ fields, inherited }) => [fields, inherited]));
+    const whole = {
+      names: tasks.map(({ name, aliases }) => [name, ...aliases]),
+      usesArgs: parts.values().some((part) => JSON.stringify(part).includes("CLI_ARGS")),
+    };
     // task reads a word with an equals sign as a variable.
     return tasks
       .filter((task) => !task.isInternal && !task.name.includes("="))
-      .map((task) => define(task, tasks));
+      .map((task) => define(task, whole));
   },
+  command: commandFor,
+  match: (name, asked) => (name.includes("*") ? wildcardValues(name, asked) : undefined),
 };
 
-function define(task: Task, all: readonly Task[]): Definition {
-  const { name, aliases, file, line, fields } = task;
+function define(task: Task, whole: Whole): Definition<Call> {
+  const { name, aliases, file, line, fields, inherited } = task;
   const parameters = parametersOf(task);
   return {
     id: name,
@@ -27,8 +48,7 @@ function define(task: Task, all: readonly Task[]): Definition {
     line,
     aliases,
     parameters,
-    command: (args) => commandFor(task, parameters, all, args),
-    ...(name.includes("*") && { match: (asked: string) => wildcardValues(name, asked) }),
+    call: { parameters, inherited, ownVariables: Object.keys(asRecord(fields.vars)), whole },
   };
 }
 
@@ -73,11 +93,13 @@ function variable(name: string, written: unknown): Parameter {
   return { name, kind: "variable", required: false, ...(value !== undefined && { default: value }) };
 }
 
-function commandFor(task: Task, parameters: Parameter[], all: readonly Task[], args: Arguments): string[] {
+function commandFor(task: string, call: Call, args: Arguments): string[] {
+  const { parameters, inherited, ownVariables, whole } = call;
   const values = [...args.values];
-  const name = fillWildcards(task, parameters, values, all, args);
+  const name = fillWildcards(task, call, values, args);
   const declared = new Set([
-    ...Object.keys({ ...task.inherited, ...asRecord(task.fields.vars) }),
+    ...Object.keys(inherited),
+    ...ownVariables,
     ...parameters.filter(({ kind }) => kind === "variable").map((parameter) => parameter.name),
   ]);
   const fence = values.includes("--") ? values.indexOf("--") : values.length;
@@ -92,24 +114,15 @@ function commandFor(task: Task, parameters: Parameter[], all: readonly Task[], a
   });
   if (rest[0] === undefined) return ["task", name, ...overrides];
 
-  // The task may hand them to another, or to a variable.
-  const parts = new Set(all.flatMap(({ fields, inherited }) => [fields, inherited]));
-  const isUsed = parts.values().some((part) => JSON.stringify(part).includes("CLI_ARGS"));
-  if (!isUsed) throw args.unexpected(rest[0], "only NAME=value arguments, as no task uses CLI_ARGS");
+  if (!whole.usesArgs) throw args.unexpected(rest[0], "only NAME=value arguments, as no task uses CLI_ARGS");
   for (const value of rest) args.requirePlain(value);
   return ["task", name, ...overrides, "--", ...rest];
 }
 
 /** Takes the wildcards' values off the front of `values`, and gives the name to call the task by. */
-function fillWildcards(
-  task: Task,
-  parameters: Parameter[],
-  values: string[],
-  all: readonly Task[],
-  args: Arguments,
-): string {
+function fillWildcards(task: string, { parameters, whole }: Call, values: string[], args: Arguments): string {
   let index = 0;
-  const name = task.name.replaceAll("*", () => {
+  const name = task.replaceAll("*", () => {
     const parameter = parameters[index++] as Parameter;
     const value = values.shift();
     if (!value) throw args.missing(parameter);
@@ -119,10 +132,9 @@ function fillWildcards(
     return value;
   });
   if (index === 0) return name;
-  const names = (each: Task): string[] => [each.name, ...each.aliases];
   const reached =
-    all.find((each) => names(each).includes(name)) ??
-    all.find((each) => names(each).some((pattern) => wildcardValues(pattern, name)));
-  if (reached !== task) throw args.refusal(`cannot run as "${name}", which names another task`);
+    whole.names.find((names) => names.includes(name)) ??
+    whole.names.find((names) => names.some((pattern) => wildcardValues(pattern, name)));
+  if (reached?.[0] !== task) throw args.refusal(`cannot run as "${name}", which names another task`);
   return name;
 }

@@ -61,6 +61,6 @@ export const jobOperations = [
     credential: "agent",
     narrowable: true,
     input: () => ({ folder: nameField(), dir: nameField().optional() }),
-    handler: (place, { actor, jobList }): FolderDetail => jobList.detail(actor, place),
+    handler: (place, { actor, jobList }): Promise<FolderDetail> => jobList.detail(actor, place),
   }),
 ] as const;

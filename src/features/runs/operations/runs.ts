@@ -4,6 +4,7 @@ import type { Base } from "#core/base.ts";
 import { AppError, forbidden } from "#core/errors.ts";
 import { cursorField, limitField, nameField, waitField } from "#core/fields.ts";
 import { type Call, operationsOn } from "#core/operation.ts";
+import type { FolderServices } from "#features/folders/index.ts";
 import type { RunPage } from "../history.ts";
 import type { RunServices } from "../index.ts";
 import type { Tail } from "../output.ts";
@@ -11,7 +12,7 @@ import { type RunStats, runStats } from "../stats.ts";
 import { sizeFields } from "../terminal.ts";
 import { type Run, runStates } from "../types.ts";
 
-const operation = operationsOn<Base & RunServices>();
+const operation = operationsOn<Base & FolderServices & RunServices>();
 
 export interface RunDetail extends Run {
   /** The real directory, which is also the ID of its page. */
@@ -104,7 +105,8 @@ export const runLifeOperations = [
       lines: linesField(),
     }),
     async handler({ task, wait, lines, ...request }, context): Promise<Run | (Run & Tail)> {
-      const { actor, runs } = context;
+      const { actor, folders, runs } = context;
+      await folders.settle(request);
       const run = await Promise.try(() =>
         task ? runs.startForTask(actor, request, task) : runs.start(actor, request),
       ).catch(advise);
@@ -129,8 +131,9 @@ export const runLifeOperations = [
       replace: z.boolean().optional(),
       size: z.object(sizeFields()).optional().describe("The terminal's size at the start"),
     }),
-    handler({ replace, size, ...request }, { actor, runs }): Run {
+    async handler({ replace, size, ...request }, { actor, folders, runs }): Promise<Run> {
       if (replace && !hasCredential(actor, "token")) throw forbidden("an agent's token cannot end a run");
+      await folders.settle(request);
       try {
         return runs.view(runs.start(actor, request, { size, whenBusy: replace ? "replace" : "refuse" }));
       } catch (error) {
