@@ -1,6 +1,6 @@
 import { defineCommand } from "citty";
+import { requireValidName } from "#features/users/new-user.ts";
 import { hashPassword } from "#features/users/passwords.ts";
-import { requireValidName } from "#features/users/users.ts";
 import { dataArg, usage } from "../admin/args.ts";
 import { openData } from "../admin/data.ts";
 import { say } from "../admin/output.ts";
@@ -22,13 +22,14 @@ export default defineCommand({
 
     using data = openData(args.data, { create: true });
     const { db, users, record } = data;
-    const isNew = db.atomically(() => {
+    const known = db.atomically(() => {
       const known = users.byName(name);
       record(known ? "set_password" : "create_user", known ? { user: name } : { name });
       if (known) users.setPasswordHash(name, hash);
       else users.add(name, hash);
-      return !known;
+      return known;
     });
-    say(isNew ? `added ${name} as a viewer` : `set the password of ${name}`);
+    const also = known?.vouchedUntil ? ", who also comes in by single sign-on" : "";
+    say(known ? `set the password of ${name}${also}` : `added ${name} as a viewer`);
   },
 });

@@ -1,6 +1,7 @@
 import { defineCommand } from "citty";
 import { roles } from "#core/permissions.ts";
 import { changePolicy } from "#features/users/policies.ts";
+import { ssoStanding } from "#features/users/standing.ts";
 import type { User } from "#features/users/tables.ts";
 import { dataArg, jsonArg, usage } from "../admin/args.ts";
 import { type AdminData, openData } from "../admin/data.ts";
@@ -71,18 +72,14 @@ function oneOf<Word extends string>(given: string, words: readonly Word[]): Word
 }
 
 function list({ users }: AdminData, json: boolean | undefined): void {
-  const rows = users.list().map(({ id, name, role, mcp, agent, policy, folders }) => ({
-    id,
-    name,
-    role,
-    mcp,
-    agent,
-    policy,
-    folders,
-  }));
+  const rows = users.list().map((user) => {
+    const { id, name, role, mcp, agent, policy, folders } = user;
+    return { id, name, role, mcp, agent, policy, folders, ...ssoStanding(user) };
+  });
   printList("users", rows, json, {
     NAME: ({ name }) => name,
     ROLE: ({ role }) => role,
+    ...(rows.some(({ sso }) => sso) && { SSO: ({ sso }) => sso ?? "" }),
     MCP: ({ mcp }) => (mcp ? "on" : "off"),
     AGENT: ({ agent }) => (agent ? "on" : "off"),
     FOLDERS: ({ folders }) => (folders ? folders.join(", ") || "none" : "all"),

@@ -1,8 +1,12 @@
+import { z } from "zod";
+import { kibibyte } from "#lib/bytes.ts";
+import { readJson } from "./body.ts";
+import { invalid } from "./errors.ts";
 import type { Method } from "./operation.ts";
 
 /** What the handler of a public route gets beside the services. */
 export interface PublicCall {
-  /** Its body is unread, and the handler bounds it: see `limitedBody` and `readJson`. */
+  /** Its body is unread, and the handler bounds it: see `limitedBody` and `readForm`. */
   request: Request;
   /** The path's parameters. */
   params: Record<string, string>;
@@ -26,4 +30,14 @@ export interface PublicRoute<Services = never> {
   anyHost?: true;
   /** Returns JSON data or a `Response`. */
   handler(context: Services & PublicCall): unknown;
+}
+
+/** Reads a small JSON body, and names each field that is wrong. */
+export async function readForm<Shape extends z.ZodRawShape>(
+  request: Request,
+  shape: Shape,
+): Promise<z.output<z.ZodObject<Shape>>> {
+  const form = z.object(shape).safeParse(await readJson(request, 8 * kibibyte));
+  if (form.success) return form.data;
+  throw invalid(form.error.issues.map(({ path, message }) => [...path, message].join(": ")).join("; "));
 }

@@ -1,7 +1,6 @@
 import type { Config } from "#config/config.ts";
 import { forbidden } from "#core/errors.ts";
-
-const loopbackHost = /^(localhost|[\w-]+\.localhost|127(\.\d{1,3}){3}|\[::1\])(:\d+)?$/i;
+import { isLoopback } from "#lib/loopback.ts";
 
 /** Returns the check that keeps other sites, by rebinding a name or from their pages, out of the server. */
 export function createGuard(config: Config): (request: Request) => void {
@@ -15,7 +14,7 @@ export function createGuard(config: Config): (request: Request) => void {
     if (origin === null && /^bearer /i.test(headers.get("authorization") ?? "")) return;
 
     const host = headers.get("host")?.toLowerCase() ?? "";
-    if (!knownHosts.has(host) && !loopbackHost.test(host)) {
+    if (!knownHosts.has(host) && !isLoopback(host)) {
       throw forbidden(
         `this server does not answer to the host "${host}"; set TASK_UI_URL to the link that people use`,
       );

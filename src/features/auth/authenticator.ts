@@ -87,13 +87,14 @@ export class Authenticator {
   }
 
   private fromToken(secret: string): Actor {
-    const { tokens } = this.deps;
+    const { tokens, users } = this.deps;
     const token = tokens.find(secret) ?? fail(unauthorized("the token is not valid"));
     if (token.expiresAt && token.expiresAt < now()) {
       throw unauthorized("the token has expired; rotate it on your profile");
     }
     const via = token.errand ? token.name : `token ${token.name}`;
-    const actor = this.actorFor(token, via) ?? fail(unauthorized("the token's user no longer exists"));
+    const actor =
+      this.actorFor(token, via) ?? fail(unauthorized(`the token's user ${users.whyAbsent(token.userId)}`));
     tokens.noteUse(token);
     return token.agent && !token.errand ? { ...actor, credential: "agent" } : actor;
   }

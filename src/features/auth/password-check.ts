@@ -1,4 +1,4 @@
-import type { Actor } from "#core/actor.ts";
+import { type Actor, isAdmin } from "#core/actor.ts";
 import { forbidden, invalid, unauthorized } from "#core/errors.ts";
 import type { Grants } from "#features/users/grants.ts";
 import { hashPassword, verifyPassword } from "#features/users/passwords.ts";
@@ -56,7 +56,12 @@ export class PasswordCheck {
   constructor(private readonly deps: Deps) {}
 
   async signIn(attempt: Attempt): Promise<SignedIn> {
-    const { users, sessions } = this.deps;
+    const { user, hash } = await this.verify(attempt);
+    return { user, sessionSecret: this.deps.sessions.begin(user.id, hash), browserMark: markFor(hash) };
+  }
+
+  async verify(attempt: Attempt): Promise<{ user: User; hash: string }> {
+    const { users } = this.deps;
     const { name, password, browserMark = "" } = attempt;
     const hash = users.passwordHash(name);
     // A browser that has signed in before has a count of its own, which no stranger can touch.
@@ -65,20 +70,28 @@ export class PasswordCheck {
 
     const user = (await this.matches(password, hash, limits)) && users.byName(name);
     if (!user || !hash) throw unauthorized("wrong user name or password");
-    return { user, sessionSecret: sessions.begin(user.id, hash), browserMark: markFor(hash) };
+    return { user, hash };
   }
 
   /** One's own password takes the current one, so that a borrowed browser or token cannot keep the account. */
   async change(actor: Actor, name: string, password: string, current: string | undefined): Promise<void> {
-    const { users, grants } = this.deps;
+    const { users } = this.deps;
     const newHash = await hashPassword(password);
     const ownHash = name === actor.name ? users.passwordHash(name) : undefined;
-    if (!ownHash) grants.managed(actor, name);
+    if (!ownHash) this.requireMaySet(actor, name);
     else if (current === undefined) throw invalid("current: give your current password");
     else if (!(await this.matches(current, ownHash, [{ key: `change ${name}`, ...guessing }]))) {
       throw forbidden("the current password is wrong");
     }
     users.setPasswordHash(name, newHash);
+  }
+
+  private requireMaySet(actor: Actor, name: string): void {
+    const { passwordless, vouchedUntil } = this.deps.grants.managed(actor, name);
+    // It would outlast their account at the provider, and take whatever role their groups bring later.
+    if (passwordless && vouchedUntil && !isAdmin(actor)) {
+      throw forbidden("only an admin gives a password to a user of single sign-on");
+    }
   }
 
   private async matches(password: string, hash: string | undefined, limits: Limit[]): Promise<boolean> {

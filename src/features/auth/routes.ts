@@ -1,18 +1,20 @@
 import { z } from "zod";
 import type { Base } from "#core/base.ts";
-import { readJson } from "#core/body.ts";
-import { invalid } from "#core/errors.ts";
-import type { PublicCall, PublicRoute } from "#core/public-route.ts";
+import { type PublicCall, type PublicRoute, readForm } from "#core/public-route.ts";
 import type { AuditServices } from "#features/audit/index.ts";
 import { passwordField, userField } from "#features/users/fields.ts";
 import type { UserServices } from "#features/users/index.ts";
-import { kibibyte } from "#lib/bytes.ts";
 import { day } from "#lib/time.ts";
 import { sessionCookie, setCookie } from "./cookies.ts";
 import type { AuthServices } from "./index.ts";
+import type { Attempt } from "./password-check.ts";
 import { sessionLifetime } from "./sessions.ts";
 
 type Services = Base & UserServices & AuthServices & AuditServices;
+
+type Credentials = Pick<Attempt, "name" | "password">;
+
+export const credentialFields = () => ({ name: userField(), password: passwordField() });
 
 const browserCookie = "task_ui_browser";
 
@@ -22,8 +24,7 @@ export const authRoutes: PublicRoute<Services>[] = [
     description: "Takes `name` and `password`, and sets the cookie of a browser sign-in.",
     route: "POST /api/session",
     async handler(call): Promise<Response> {
-      const { name, password } = await readForm(call.request, {});
-      return signIn(call, name, password);
+      return signIn(call, await readForm(call.request, credentialFields()));
     },
   },
   {
@@ -49,6 +50,7 @@ export const authRoutes: PublicRoute<Services>[] = [
     async handler(call): Promise<Response> {
       const offer = z.boolean().default(false);
       const setup = await readForm(call.request, {
+        ...credentialFields(),
         key: z.string(),
         claudeRuns: offer,
         runnersAskClaude: offer,
@@ -59,15 +61,14 @@ export const authRoutes: PublicRoute<Services>[] = [
         claudeRuns,
         runnersAskClaude,
       });
-      return signIn(call, name, password);
+      return signIn(call, { name, password });
     },
   },
 ];
 
-async function signIn(call: Services & PublicCall, name: string, password: string): Promise<Response> {
-  const { address, cookies, passwordCheck, audit } = call;
-  const attempt = { name, password, address, browserMark: cookies.get(browserCookie) ?? undefined };
-  const { user, sessionSecret, browserMark } = await passwordCheck.signIn(attempt);
+async function signIn(call: Services & PublicCall, given: Credentials): Promise<Response> {
+  const { address, passwordCheck, audit } = call;
+  const { user, sessionSecret, browserMark } = await passwordCheck.signIn(attemptOf(call, given));
   audit.record({ userId: user.id, via: "browser" }, "sign_in", { address });
 
   setCookie(call, sessionCookie, sessionSecret, sessionLifetime);
@@ -75,9 +76,6 @@ async function signIn(call: Services & PublicCall, name: string, password: strin
   return Response.json({ name: user.name }, { status: 201 });
 }
 
-async function readForm<Shape extends z.ZodRawShape>(request: Request, more: Shape) {
-  const schema = z.object({ name: userField(), password: passwordField() }).and(z.object(more));
-  const form = schema.safeParse(await readJson(request, 8 * kibibyte));
-  if (form.success) return form.data;
-  throw invalid(form.error.issues.map(({ path, message }) => [...path, message].join(": ")).join("; "));
+export function attemptOf({ address, cookies }: PublicCall, given: Credentials): Attempt {
+  return { ...given, address, browserMark: cookies.get(browserCookie) ?? undefined };
 }

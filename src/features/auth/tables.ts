@@ -24,6 +24,8 @@ export const sessions = sqliteTable("sessions", {
   userId: text().notNull(),
   /** A digest of the password's hash, so that any change of password ends the session. */
   passwordStamp: text().notNull(),
+  /** Begun by single sign-on. */
+  fromProvider: integer({ mode: "boolean" }).notNull(),
   createdAt: text().notNull(),
   expiresAt: text().notNull(),
 });

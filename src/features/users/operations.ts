@@ -1,6 +1,7 @@
 import { z } from "zod";
-import { nameField } from "#core/fields.ts";
+import { cursorField, nameField } from "#core/fields.ts";
 import { operationsOn } from "#core/operation.ts";
+import { pageOf } from "#core/page.ts";
 import { type Permission, permissions, type RolePolicies, roles } from "#core/permissions.ts";
 import type { FolderServices } from "#features/folders/index.ts";
 import { passwordField, userField } from "./fields.ts";
@@ -35,14 +36,19 @@ export const userOperations = [
 
   operation({
     name: "list_users",
-    description: "Every user with their role, flags, policy and folder limit.",
+    description:
+      "Users by name, with their role, flags, policy and folder limit. Without `limit`, all of them.",
     route: "GET /api/users",
     effect: "read",
     permission: "user/view",
     credential: "agent",
-    handler: (_, { actor, users, userAdmin }): { users: UserView[] } => ({
-      users: users.list().map((user) => userAdmin.view(actor, user)),
-    }),
+    input: () => ({ limit: z.int().min(1).max(500).optional(), cursor: cursorField() }),
+    handler({ limit, cursor }, { actor, users, userAdmin }): { users: UserView[]; cursor: string | null } {
+      const views = users.after(cursor ?? "").map((user) => userAdmin.view(actor, user));
+      if (!limit) return { users: views.toArray(), cursor: null };
+      const page = pageOf(views, limit, ({ name }) => name);
+      return { users: page.items, cursor: page.cursor };
+    },
   }),
 
   operation({

@@ -11,6 +11,8 @@ export const users = sqliteTable("users", {
   agent: integer({ mode: "boolean" }).notNull(),
   /** Exists without a line in the password file. */
   passwordless: integer({ mode: "boolean" }).notNull(),
+  /** For a user of single sign-on: until when the provider's last word on them holds. */
+  vouchedUntil: text(),
   policy: text({ mode: "json" }).$type<Policy>().notNull(),
   folders: text({ mode: "json" }).$type<string[]>(),
   createdAt: text().notNull(),

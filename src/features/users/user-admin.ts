@@ -6,19 +6,22 @@ import type { Permission, RolePolicies } from "#core/permissions.ts";
 import type { Db } from "#db/database.ts";
 import { didYouMean } from "#lib/suggest.ts";
 import type { Grants } from "./grants.ts";
+import { newViewer } from "./new-user.ts";
 import { hashPassword } from "./passwords.ts";
 import { changePolicy, type PolicyChanges } from "./policies.ts";
+import { type SsoStanding, ssoStanding } from "./standing.ts";
 import type { User } from "./tables.ts";
-import { newViewer, type UserChanges, type Users } from "./users.ts";
+import type { UserChanges, Users } from "./users.ts";
 
 export interface UserView
-  extends Pick<User, "id" | "name" | "role" | "mcp" | "agent" | "policy" | "folders" | "createdAt"> {
+  extends Pick<User, "id" | "name" | "role" | "mcp" | "agent" | "policy" | "folders" | "createdAt">,
+    SsoStanding {
   hasPassword: boolean;
   /** What the role and the user's own policy come to. */
   permissions: Permission[];
 }
 
-export interface UserRequest extends Omit<UserChanges, "policy"> {
+export interface UserRequest extends Omit<UserChanges, "policy" | "vouchedUntil"> {
   policy?: PolicyChanges;
 }
 
@@ -46,6 +49,7 @@ export class UserAdmin {
       folders: user.folders?.filter((folder) => seesFolder(actor, folder)) ?? null,
       createdAt,
       hasPassword: users.passwordHash(name) !== undefined,
+      ...ssoStanding(user),
       permissions: [...users.actorOf(user).permissions],
     };
   }
@@ -95,7 +99,7 @@ export class UserAdmin {
     return rolePolicies.get();
   }
 
-  private announce(): void {
+  announce(): void {
     this.deps.events.publish({ topic: "users" }, everyone);
   }
 }

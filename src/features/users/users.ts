@@ -1,26 +1,23 @@
 import { join } from "node:path";
-import { and, desc, eq, isNull, or, sql } from "drizzle-orm";
+import { and, desc, eq, gt, isNull, or, type SQL, sql } from "drizzle-orm";
 import type { Actor } from "#core/actor.ts";
-import { conflict, fail, invalid, notFound } from "#core/errors.ts";
+import { conflict, fail, notFound } from "#core/errors.ts";
 import { defaultRolePolicies, heldPermissions, type RolePolicies } from "#core/permissions.ts";
 import { defineSetting, type Setting } from "#core/settings.ts";
 import type { Db } from "#db/database.ts";
-import { newId } from "#lib/ids.ts";
 import { Listeners } from "#lib/listeners.ts";
 import { didYouMean } from "#lib/suggest.ts";
 import { now } from "#lib/time.ts";
+import { newViewer, requireValidName } from "./new-user.ts";
 import { PasswordFile } from "./password-file.ts";
+import { exists, type Hashes, hasLapsed, isLastOf } from "./standing.ts";
 import { type User, users } from "./tables.ts";
 
-export type UserChanges = Partial<Pick<User, "role" | "mcp" | "agent" | "policy" | "folders">>;
+export type UserChanges = Partial<
+  Pick<User, "role" | "mcp" | "agent" | "policy" | "folders" | "vouchedUntil">
+>;
 
-export function requireValidName(name: string): void {
-  if (!/^[A-Za-z0-9][\w.@-]{0,63}$/.test(name)) {
-    throw invalid(`"${name}" is not a user name: use up to 64 letters, digits and . _ - @`);
-  }
-}
-
-/** Who exists and what they may do. A user exists while the password file has their line. */
+/** Who exists and what they may do. A user who has a password exists while the file has their line. */
 export class Users {
   /** Fires inside the transaction that changes or removes a user. */
   readonly changed = new Listeners<[after: User, before: User]>();
@@ -28,7 +25,7 @@ export class Users {
   private readonly passwords: PasswordFile;
   private readonly rowById: (id: string) => User | undefined;
   private readonly names = new Map<string, string>();
-  private knownHashes: ReadonlyMap<string, string> | undefined;
+  private knownHashes: Hashes | undefined;
 
   constructor(
     private readonly db: Db,
@@ -44,10 +41,18 @@ export class Users {
     this.rowById = (id) => query.get({ id });
   }
 
+  /** By name. */
   list(): User[] {
+    return this.where(undefined);
+  }
+
+  /** The users whose names come after `name`, read only as far as they are taken. */
+  *after(name: string): Generator<User> {
     const hashes = this.hashes();
-    const rows = this.db.select().from(users).where(isNull(users.removedAt)).orderBy(users.name).all();
-    return rows.filter((user) => exists(user, hashes));
+    const batch = this.rows(gt(users.name, name)).limit(200).all();
+    yield* batch.filter((user) => exists(user, hashes));
+    const last = batch.at(-1);
+    if (last) yield* this.after(last.name);
   }
 
   byId(id: string): User | undefined {
@@ -85,10 +90,15 @@ export class Users {
     return (row ?? this.requireByName(nameOrId)).id;
   }
 
-  /** The user's rights as of now, for work done on their behalf; undefined once they are gone. */
+  /** The user's rights as of now, for work done on their behalf; undefined once they are gone or have lapsed. */
   actorFor(id: string, via: string): Actor | undefined {
     const user = this.byId(id);
-    return user && this.actorOf(user, via);
+    return user && !hasLapsed(user) ? this.actorOf(user, via) : undefined;
+  }
+
+  /** Why `actorFor` gives nobody, to follow the user's name. */
+  whyAbsent(id: string): string {
+    return this.byId(id) ? "has to sign in through the identity provider again" : "no longer exists";
   }
 
   actorOf(user: User, via = ""): Actor {
@@ -116,7 +126,7 @@ export class Users {
   }
 
   /** Makes a viewer, unless `changes` say otherwise. */
-  add(name: string, passwordHash: string, changes: UserChanges = {}): User {
+  add(name: string, passwordHash: string | null, changes: UserChanges = {}): User {
     // The database's write lock also keeps two processes from rewriting the file at once.
     return this.db.atomically(() => {
       this.requireFreeName(name);
@@ -125,17 +135,23 @@ export class Users {
       if (dormant) this.save(dormant, { removedAt: now() });
       const user = this.db
         .insert(users)
-        .values({ ...newViewer(name), ...changes })
+        .values({ ...newViewer(name), passwordless: passwordHash === null, ...changes })
         .returning()
         .get();
-      this.passwords.write(name, passwordHash);
+      if (passwordHash) this.passwords.write(name, passwordHash);
       return user;
     });
   }
 
+  /** Also true for someone whose line is out of the file, as it may be put back. */
+  isNameHeld(name: string): boolean {
+    this.hashes();
+    return this.rows(namedLike(name)).get() !== undefined;
+  }
+
   private requireFreeName(name: string): void {
     requireValidName(name);
-    const taken = this.list().find((user) => user.name.toLowerCase() === name.toLowerCase());
+    const [taken] = this.where(namedLike(name));
     if (taken) throw conflict(`there is already a user "${taken.name}"`);
   }
 
@@ -143,6 +159,14 @@ export class Users {
     this.db.atomically(() => {
       this.passwords.write(this.requireByName(name).name, passwordHash);
       this.hashes();
+    });
+  }
+
+  /** Leaves the user to single sign-on. */
+  removePassword(name: string): void {
+    this.db.atomically(() => {
+      this.save(this.requireByName(name), { passwordless: true });
+      this.passwords.write(name, null);
     });
   }
 
@@ -157,20 +181,48 @@ export class Users {
     });
   }
 
+  /** Whether some admin has a password. */
   hasAdmin(): boolean {
-    return this.list().some((user) => this.signsInAsAdmin(user));
+    return this.admins().some(({ name }) => this.hashes().has(name));
   }
 
-  private signsInAsAdmin(user: User): boolean {
-    return user.role === "admin" && this.hashes().has(user.name);
+  isLastAdmin(user: User): boolean {
+    return user.role === "admin" && isLastOf(this.admins(), user, this.hashes());
+  }
+
+  private admins(): User[] {
+    return this.where(eq(users.role, "admin"));
+  }
+
+  private where(condition: SQL | undefined): User[] {
+    const hashes = this.hashes();
+    return this.rows(condition)
+      .all()
+      .filter((user) => exists(user, hashes));
+  }
+
+  private rows(condition: SQL | undefined) {
+    return this.db
+      .select()
+      .from(users)
+      .where(and(isNull(users.removedAt), condition))
+      .orderBy(users.name);
   }
 
   private rowByName(name: string): User | undefined {
-    const current = and(eq(users.name, name), isNull(users.removedAt));
-    return this.db.select().from(users).where(current).get();
+    return this.rows(eq(users.name, name)).get();
   }
 
   private save(before: User, changes: Partial<User>): User {
+    const { role = before.role, removedAt, passwordless } = changes;
+    if ((role !== "admin" || removedAt || passwordless) && this.isLastAdmin(before)) {
+      const besideSso = this.admins().some(({ vouchedUntil }) => vouchedUntil) && this.hasAdmin();
+      throw conflict(
+        besideSso
+          ? `${before.name} is the last admin who has a password, which is the way in when single sign-on fails; give another admin one first`
+          : `${before.name} is the last admin; make another user an admin first`,
+      );
+    }
     const after = this.db
       .update(users)
       // An update has to set something. Were it the ID, SQLite would check each row that refers to the user.
@@ -178,19 +230,16 @@ export class Users {
       .where(eq(users.id, before.id))
       .returning()
       .get();
-    if (this.signsInAsAdmin(before) && !this.hasAdmin()) {
-      throw conflict(`${before.name} is the last admin; make another user an admin first`);
-    }
     this.changed.emit(after, before);
     return after;
   }
 
   /** A line that is new in the password file makes a viewer. */
-  private hashes(): ReadonlyMap<string, string> {
+  private hashes(): Hashes {
     const hashes = this.passwords.read();
     if (hashes === this.knownHashes) return hashes;
 
-    const rows = this.db.select().from(users).where(isNull(users.removedAt)).all();
+    const rows = this.rows(undefined).all();
     const added = new Set(hashes.keys()).difference(new Set(rows.map((row) => row.name)));
     for (const name of added) this.db.insert(users).values(newViewer(name)).onConflictDoNothing().run();
     // Once a user has had a line, taking it out shuts them out like anyone else.
@@ -204,20 +253,6 @@ export class Users {
   }
 }
 
-function exists(user: User, hashes: ReadonlyMap<string, string>): boolean {
-  return user.removedAt === null && (user.passwordless || hashes.has(user.name));
-}
-
-export function newViewer(name: string): User {
-  const flags = { mcp: false, agent: false, passwordless: false };
-  return {
-    id: newId(),
-    name,
-    role: "viewer",
-    ...flags,
-    policy: {},
-    folders: null,
-    createdAt: now(),
-    removedAt: null,
-  };
+function namedLike(name: string): SQL {
+  return sql`${users.name} = ${name} COLLATE NOCASE`;
 }
