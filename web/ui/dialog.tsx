@@ -28,7 +28,7 @@ export function Overlay({ onClose, sticky, className, ...props }: OverlayProps):
 interface DialogProps extends Pick<OverlayProps, "onClose" | "sticky" | "role"> {
   title: string;
   description?: ReactNode;
-  size?: "sm" | "md" | "lg";
+  size?: "sm" | "md" | "lg" | "full";
   children?: ReactNode;
 }
 

@@ -128,6 +128,19 @@ export class TaskEdits {
     );
   }
 
+  /** Adds or removes one blocker, and leaves the others as they are now. */
+  setBlocker(access: TaskAccess, ref: string, blocks: boolean): Task {
+    const { taskDependencies, taskWriter } = this.deps;
+    const { project, task } = access;
+    const [blocker] = taskDependencies.require(project, [ref]) as [Task];
+    const others = taskDependencies.blockersOf(task).filter(({ seq }) => seq !== blocker.seq);
+    if (blocks && others.length >= limits.blockers)
+      throw conflict(
+        `${refOf(project, task)} already has ${limits.blockers} blockers, the most that a task can`,
+      );
+    return taskWriter.write(access, (edit) => edit.save(task, {}, blocks ? [...others, blocker] : others));
+  }
+
   /** Replaces a link in its place or adds it; null removes it. */
   setLink(access: TaskAccess, id: string, link: Link | null): ExternalLink[] {
     const { task } = access;

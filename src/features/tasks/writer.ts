@@ -5,7 +5,7 @@ import { newId } from "#lib/ids.ts";
 import { once } from "#lib/once.ts";
 import { now } from "#lib/time.ts";
 import type { Announce } from "./announce.ts";
-import type { TaskDependencies } from "./dependencies.ts";
+import type { Linked, TaskDependencies } from "./dependencies.ts";
 import type { TaskHistory } from "./history.ts";
 import type { TaskHooks } from "./hooks.ts";
 import type { Ranks } from "./ranks.ts";
@@ -24,9 +24,9 @@ export type Changes = Partial<Omit<Task, Derived>>;
 
 /** The writes of one transaction in one project. `blockers` replace those that a task has. */
 export interface Edit {
-  insert(fields: Changes & Pick<Task, "name" | "listId">, blockers?: Task[]): Task;
+  insert(fields: Changes & Pick<Task, "name" | "listId">, blockers?: Linked[]): Task;
   /** Gives the task as it now is; the row passed in has to be current. */
-  save(task: Task, changes: Changes, blockers?: Task[]): Task;
+  save(task: Task, changes: Changes, blockers?: Linked[]): Task;
 }
 
 /** A task as a transaction found it and left it. */
@@ -80,7 +80,7 @@ export class TaskWriter {
   write<T>(access: ProjectAccess, work: (edit: Edit) => T): T {
     const { db, searchIndex, readiness, taskDependencies, taskHistory, announce } = this.deps;
     const written = new Map<number, Written>();
-    const note = (task: Task, before: Task | undefined, blockers: Task[] | undefined): Task => {
+    const note = (task: Task, before: Task | undefined, blockers: Linked[] | undefined): Task => {
       if (task === before) return task;
       const first = written.get(task.seq) ?? { before, hasNewBlockers: false };
       written.set(task.seq, { ...first, task, hasNewBlockers: first.hasNewBlockers || Boolean(blockers) });

@@ -151,6 +151,20 @@ test("a change of blockers is a version with its history, and respects baseVersi
   await expect(viewer.call("update_task", { taskId, blockedBy: [] })).rejects.toThrow("member role");
 });
 
+test("blockers that are set one at a time, all at once, are all kept, up to the limit", async () => {
+  const { add, call, get, key } = await planned();
+  const taskId = await add("last");
+  await call("import_tasks", {}, `Title\n${"t\n".repeat(51)}`);
+  const set = (number: number, blocks?: boolean) =>
+    call("set_task_blocker", { taskId, blockerId: `${key}-${number}`, blocks });
+  await Promise.all(Array.from({ length: 50 }, (_, index) => set(index + 2)));
+  await expect(set(52)).rejects.toThrow("already has 50 blockers");
+  expect([(await set(2)).version, (await set(52, false)).version]).toEqual([51, 51]);
+  await set(2, false);
+  await expect(set(1)).rejects.toThrow("cycle");
+  expect((await get(taskId)).blockedBy).toHaveLength(49);
+});
+
 test("ifStatus changes nothing unless the task has that status", async () => {
   const { add, get, update, key } = await planned();
   const taskId = await add("a");

@@ -8,11 +8,11 @@ import { lookOf, StateIcon } from "#web/ui/badge.tsx";
 import { LinkButton } from "#web/ui/button.tsx";
 import { Select } from "#web/ui/field.tsx";
 import { sentence } from "#web/ui/format.ts";
+import { Graph, type GraphStep } from "#web/ui/graph.tsx";
 import { Card, Spacer, Text } from "#web/ui/layout.tsx";
 import { Markdown } from "#web/ui/markdown.tsx";
 import { EmptyState, Loaded, Notice } from "#web/ui/states.tsx";
 import { Duration, Time } from "#web/ui/time.tsx";
-import { Graph, type GraphStep } from "./graph.tsx";
 import styles from "./run-page.module.css";
 
 /** A step's own run may leave its queue, or be approved, with no word from the workflow. */
@@ -30,7 +30,7 @@ export function RunGraph({ steps, picked = -1, onPick }: RunGraphProps): ReactNo
   const step = steps[position];
   return (
     <>
-      <Graph steps={steps.map(boxOf)} selected={position} onSelect={onPick} />
+      <Graph label="Steps" steps={steps.map(boxOf)} selected={position} onSelect={onPick} />
       {step && <StepPanel key={position} step={step} />}
     </>
   );

@@ -10,6 +10,7 @@ import { Badge, lookOf } from "#web/ui/badge.tsx";
 import { LinkButton } from "#web/ui/button.tsx";
 import { confirm } from "#web/ui/confirm.tsx";
 import { formatDateTime, sentence } from "#web/ui/format.ts";
+import { Graph } from "#web/ui/graph.tsx";
 import { Card, Spacer, Text } from "#web/ui/layout.tsx";
 import { Row, RowLink } from "#web/ui/list.tsx";
 import { Menu } from "#web/ui/menu.tsx";
@@ -17,7 +18,6 @@ import { Page, Section } from "#web/ui/page.tsx";
 import { EmptyState, Loaded, Notice } from "#web/ui/states.tsx";
 import { Duration, Time } from "#web/ui/time.tsx";
 import { VirtualList } from "#web/ui/virtual-list.tsx";
-import { Graph } from "./graph.tsx";
 import { kindOf, kinds } from "./kinds.ts";
 import { allWorkflows } from "./queries.ts";
 import { RunButton } from "./run-button.tsx";
@@ -129,6 +129,7 @@ function Steps({ workflow }: { workflow: Outline }): ReactNode {
       <Card className={styles.framed}>
         {steps.length > 0 ? (
           <Graph
+            label="Steps"
             steps={boxes}
             selected={picked}
             onSelect={(at) => setPicked(at === picked ? undefined : at)}

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { fail, invalid } from "#core/errors.ts";
 import { projectField } from "#features/projects/fields.ts";
-import { trackerTool } from "#features/projects/gates.ts";
+import { trackerTool, trackerWrite } from "#features/projects/gates.ts";
 import type { TaskAddress } from "../details.ts";
 import {
   baseVersionField,
@@ -94,6 +94,27 @@ export const writeOperations = [
       const access = tasks.require(actor, taskId, "member", projectId);
       const given = op === "delete" ? null : (link ?? fail(invalid("link: required to upsert")));
       return { taskId: access.task.id, externalLinks: taskEdits.setLink(access, id, given) };
+    },
+  }),
+  operation({
+    name: "set_task_blocker",
+    description: "Make one task block another, or with blocks false no longer. Its other blockers stay.",
+    route: "PUT /api/projects/:projectId/tasks/:taskId/blockers/:blockerId",
+    effect: "write",
+    ...trackerWrite,
+    audit: ["blocks"],
+    input: () => ({
+      projectId: projectField(),
+      taskId: taskField(),
+      blockerId: taskField(),
+      blocks: z.boolean().default(true),
+    }),
+    handler(
+      { projectId, taskId, blockerId, blocks },
+      { actor, tasks, taskEdits, taskSummaries },
+    ): TaskSummary {
+      const access = tasks.require(actor, taskId, "member", projectId);
+      return taskSummaries.one(access.project, taskEdits.setBlocker(access, blockerId, blocks));
     },
   }),
   operation({

@@ -1,4 +1,4 @@
-import { ListChecks, Plus } from "lucide-react";
+import { ListChecks, Lock, Plus } from "lucide-react";
 import { type ComponentProps, type MouseEvent, type ReactNode, useRef } from "react";
 import type { Card } from "#features/tasks/board.ts";
 import { basePath } from "#web/api/client.ts";
@@ -131,6 +131,22 @@ export function GlyphButton({ card, field }: CardProps & { field: Field }): Reac
     >
       {glyph}
     </button>
+  );
+}
+
+/** Names what holds the task up. A narrow list keeps only its lock. */
+export function Blockers({ card: { blockedBy } }: CardProps): ReactNode {
+  if (!blockedBy) return null;
+  const [first, ...others] = blockedBy;
+  const title = first ? `Blocked by ${blockedBy.join(", ")}` : "Blocked through its parent";
+  return (
+    <span className={styles.blockers} data-tone="warning" role="img" aria-label={title} title={title}>
+      <Lock />
+      <span>
+        {first ? `Blocked by ${first}` : "Parent blocked"}
+        {others.length > 0 && ` +${others.length}`}
+      </span>
+    </span>
   );
 }
 

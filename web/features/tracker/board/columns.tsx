@@ -5,7 +5,7 @@ import { Spacer } from "#web/ui/layout.tsx";
 import { useArea } from "./area.ts";
 import styles from "./board.module.css";
 import look from "./card.module.css";
-import { CardFrame, Chips, GlyphButton, GroupHeading, Name, Ref, Selector } from "./card-parts.tsx";
+import { Blockers, CardFrame, Chips, GlyphButton, GroupHeading, Name, Ref, Selector } from "./card-parts.tsx";
 import { useAutoScroll, useGroupDrop } from "./drag.ts";
 import type { Group } from "./view.ts";
 import { Virtual } from "./virtual.tsx";
@@ -61,6 +61,7 @@ function Column({ group }: { group: Group }): ReactNode {
                 </div>
                 <div className={look.chips}>
                   <GlyphButton card={card} field="priority" />
+                  <Blockers card={card} />
                   <Chips card={card} />
                 </div>
               </div>

@@ -1,4 +1,4 @@
-import { Calendar, Hash, ListFilter, type LucideIcon, X } from "lucide-react";
+import { Calendar, Hash, ListFilter, type LucideIcon, Workflow, X } from "lucide-react";
 import { type ReactNode, useRef, useState } from "react";
 import { useQueryParams } from "#web/api/location.ts";
 import { IconButton } from "#web/ui/button.tsx";
@@ -8,7 +8,16 @@ import { type Choice, useOptions } from "../properties/options.tsx";
 import { Picker, PickerButton, type Picking } from "../properties/picker.tsx";
 import { properties } from "../properties/properties.ts";
 import styles from "./board.module.css";
-import { dueSpans, groupingNames, groupings, idOf, joinValues, splitValues, useView } from "./view.ts";
+import {
+  dueSpans,
+  groupingNames,
+  groupings,
+  idOf,
+  joinValues,
+  readinesses,
+  splitValues,
+  useView,
+} from "./view.ts";
 
 interface Filter extends Picking {
   /** Its name in the link. */
@@ -48,6 +57,14 @@ function useFilters(tags: string[]): Filter[] {
       choices: dueSpans,
       chosen: splitValues(params.due),
       onPick: (due) => setParams({ due }),
+    },
+    {
+      name: "readiness",
+      label: "Readiness",
+      icon: Workflow,
+      choices: [...readinesses],
+      chosen: splitValues(view.input.readiness),
+      onPick: (readiness) => setParams({ readiness }),
     },
   ];
 }

@@ -5,7 +5,9 @@ import { Button } from "#web/ui/button.tsx";
 import { EmptyState } from "#web/ui/states.tsx";
 import { groupingNames, useView } from "./view.ts";
 
-const noFilters = Object.fromEntries([...groupingNames, "tag", "due", "q"].map((name) => [name, undefined]));
+const noFilters = Object.fromEntries(
+  [...groupingNames, "tag", "due", "readiness", "q"].map((name) => [name, undefined]),
+);
 
 export function NoTasks({ start }: { start: ReactNode }): ReactNode {
   const [, setParams] = useQueryParams();

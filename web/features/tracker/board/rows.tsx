@@ -3,7 +3,7 @@ import type { Card } from "#features/tasks/board.ts";
 import { useArea } from "./area.ts";
 import styles from "./board.module.css";
 import look from "./card.module.css";
-import { CardFrame, Chips, GlyphButton, GroupHeading, Name, Ref, Selector } from "./card-parts.tsx";
+import { Blockers, CardFrame, Chips, GlyphButton, GroupHeading, Name, Ref, Selector } from "./card-parts.tsx";
 import { useGroupDrop } from "./drag.ts";
 import type { Group } from "./view.ts";
 import { Virtual } from "./virtual.tsx";
@@ -36,6 +36,7 @@ export function Rows(): ReactNode {
             <GlyphButton card={card} field="status" />
             <Name card={card} group={group} />
             {card.parent && <span className={look.ref}>‹ {card.parent}</span>}
+            <Blockers card={card} />
             <div className={look.chips}>
               <Chips card={card} />
             </div>

@@ -33,6 +33,12 @@ export const dueSpans = [
   { value: "week", label: "Within a week", days: 7 },
 ];
 
+/** The values of `?readiness=`. */
+export const readinesses = [
+  { value: "ready", label: "Ready to start" },
+  { value: "blocked", label: "Blocked by a task" },
+] as const;
+
 export const idOf = ({ id, value }: Choice): string => id ?? value;
 
 // A tag may hold a comma.
@@ -65,6 +71,7 @@ function readView(params: Record<string, string | undefined>, options: Options):
     query: params.q?.slice(0, 500),
     tags: params.tag ? splitValues(params.tag) : undefined,
     dueBy: days === undefined ? undefined : dayFromNow(days),
+    readiness: readinesses.find(({ value }) => value === params.readiness)?.value,
   };
   const defaults: Changes = list && !list.archivedAt ? { list: list.ref } : {};
   const filters = {} as View["filters"];

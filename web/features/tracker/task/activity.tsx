@@ -88,12 +88,24 @@ const stateChanges: Record<string, string> = {
   active: "restored the task",
 };
 
-function describe({ field, from, to }: HistoryEntry): ReactNode {
+function describeBlockers(from: string | null, to: string | null): ReactNode {
+  const [before, after] = [new Set(from?.split(", ")), new Set(to?.split(", "))];
+  const changes = Object.entries({ added: after.difference(before), removed: before.difference(after) });
+  return changes
+    .filter(([, refs]) => refs.size > 0)
+    .map(([verb, refs], index) => [
+      `${index > 0 ? " and " : ""}${verb} the ${refs.size > 1 ? "blockers" : "blocker"} `,
+      <b key={verb}>{[...refs].join(", ")}</b>,
+    ]);
+}
+
+function describe({ field, from, to, truncated }: HistoryEntry): ReactNode {
   if (field === "created") return "created the task";
   if (field === "description") return "changed the description";
   if (field === "state") return stateChanges[to ?? ""];
   if (field === "override")
     return ["overrode the checks", from && ` ${from}`, to && [": ", <b key="to">{to}</b>]];
+  if (field === "blockedBy") return truncated ? "changed the blockers" : describeBlockers(from, to);
   const noun = nouns[field] ?? field;
   const isThing = ["link", "attachment", "document", "check"].includes(field);
   const [before, after] = [<b key="from">{from}</b>, <b key="to">{to}</b>];

@@ -1,7 +1,7 @@
 import { Plus } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import type { TaskDetail } from "#features/tasks/details.ts";
-import { IconButton } from "#web/ui/button.tsx";
+import { Button, IconButton } from "#web/ui/button.tsx";
 import { Card } from "#web/ui/layout.tsx";
 import { Section } from "#web/ui/page.tsx";
 import styles from "./task.module.css";
@@ -21,10 +21,14 @@ interface ListPartProps {
   children?: ReactNode;
 }
 
+const step = 50;
+
 export function ListPart({ title, actions, rows, children }: ListPartProps): ReactNode {
+  const [shown, setShown] = useState(step);
   return (
     <Section title={title} actions={actions}>
-      {rows.length > 0 && <Card className={styles.rows}>{rows}</Card>}
+      {rows.length > 0 && <Card className={styles.rows}>{rows.slice(0, shown)}</Card>}
+      {rows.length > shown && <Button onClick={() => setShown(shown + step)}>Show more</Button>}
       {children}
     </Section>
   );

@@ -1,6 +1,6 @@
+import { Lock } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
 import { api } from "#web/api/client.ts";
-import { Button } from "#web/ui/button.tsx";
 import { Input } from "#web/ui/field.tsx";
 import { Form } from "#web/ui/form.tsx";
 import { Spacer, Text } from "#web/ui/layout.tsx";
@@ -13,15 +13,13 @@ import { PropertyButton } from "../properties/property-button.tsx";
 import { AddButton, ListPart, type PartProps } from "./part.tsx";
 import styles from "./task.module.css";
 
-const step = 50;
-
 export function Subtasks({ task, refusal }: PartProps): ReactNode {
   const options = useOptions();
   const edits = useTaskEdits();
   const cards = useWithPending(
     useMemo(() => task.subtasks.map((one) => cardOf(one, options)), [task, options]),
   );
-  const [shown, setShown] = useState(step);
+  const blocked = new Set(task.subtasks.filter(({ isBlocked }) => isBlocked).map(({ refId }) => refId));
   const [name, setName] = useState<string>();
 
   /** The box stays, for the next one. What was typed meanwhile stays in it. */
@@ -44,7 +42,7 @@ export function Subtasks({ task, refusal }: PartProps): ReactNode {
       <AddButton label="Add a subtask" refusal={refusal} onClick={() => setName(name ?? "")} />
     </>
   );
-  const rows = cards.slice(0, shown).map((card) => {
+  const rows = cards.map((card) => {
     const onChange = (changes: Changes): void => edits.change([card], changes);
     const button = {
       task: card,
@@ -60,6 +58,7 @@ export function Subtasks({ task, refusal }: PartProps): ReactNode {
         <span className={styles.ref}>{card.refId}</span>
         <RowLink href={taskHref(card.refId)}>{card.name}</RowLink>
         <Spacer />
+        {blocked.has(card.refId) && <Lock className={styles.lock} role="img" aria-label="Blocked" />}
         {card.agentId && <PropertyButton field="agentId" {...button} />}
         <PropertyButton field="assignee" {...button} />
       </Row>
@@ -67,7 +66,6 @@ export function Subtasks({ task, refusal }: PartProps): ReactNode {
   });
   return (
     <ListPart title="Subtasks" actions={actions} rows={rows}>
-      {cards.length > shown && <Button onClick={() => setShown(shown + step)}>Show more</Button>}
       {name !== undefined && (
         <Form onSubmit={() => add(name)}>
           <Input

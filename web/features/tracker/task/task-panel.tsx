@@ -11,6 +11,8 @@ import { taskHref } from "../links.ts";
 import { useTaskEdits } from "../properties/edits.ts";
 import { Activity } from "./activity.tsx";
 import { Attachments, useAttach } from "./attachments.tsx";
+import { Dependencies } from "./dependencies.tsx";
+import { DependencyGraph } from "./dependency-graph.tsx";
 import { Description } from "./description.tsx";
 import { Documents } from "./documents.tsx";
 import { Links } from "./links.tsx";
@@ -25,7 +27,9 @@ import { Title } from "./title.tsx";
 /** What the panel shows below a task's properties, in this order. */
 const parts: Record<string, ComponentType<PartProps>> = {
   Description,
+  DependencyGraph,
   Subtasks,
+  Dependencies,
   Documents,
   Links,
   Attachments,

@@ -31,3 +31,10 @@ export function layOut(after: ReadonlyArray<readonly number[]>): Cell[] {
   }
   return cells;
 }
+
+/** The steps column by column, each from the top. */
+export function readingOrder(cells: Cell[]): number[] {
+  return [...cells.entries()]
+    .sort(([, a], [, b]) => a.column - b.column || a.row - b.row)
+    .map(([step]) => step);
+}

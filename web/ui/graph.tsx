@@ -1,6 +1,7 @@
-import { type ReactNode, useEffect, useRef } from "react";
+import { clsx } from "clsx";
+import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from "react";
 import styles from "./graph.module.css";
-import { type Cell, layOut } from "./graph-layout.ts";
+import { type Cell, layOut, readingOrder } from "./graph-layout.ts";
 
 export interface GraphStep {
   /** The positions of the steps that it waits for. */
@@ -15,6 +16,8 @@ export interface GraphStep {
 }
 
 interface GraphProps {
+  label: string;
+  className?: string;
   steps: GraphStep[];
   selected: number | undefined;
   onSelect(position: number): void;
@@ -35,9 +38,25 @@ function lineBetween(from: Cell, to: Cell): string {
   return `M${start.left + box.width} ${y1}H${end.left - gap.x}C${bend} ${y1} ${bend} ${y2} ${end.left} ${y2}`;
 }
 
-/** Steps as boxes, with a line from each to those that wait for it. */
-export function Graph({ steps, selected, onSelect }: GraphProps): ReactNode {
+/** Left and right follow a line. Up and down pass every step, a column at a time. */
+function stepAt(key: string, from: number, steps: GraphStep[], order: number[]): number | undefined {
+  const targets: Record<string, number | undefined> = {
+    ArrowLeft: order.findLast((other) => steps[from]?.after.includes(other)),
+    ArrowRight: order.find((other) => steps[other]?.after.includes(from)),
+    ArrowUp: order[order.indexOf(from) - 1],
+    ArrowDown: order[order.indexOf(from) + 1],
+    Home: order[0],
+    End: order.at(-1),
+  };
+  return key in targets ? (targets[key] ?? from) : undefined;
+}
+
+/** Steps as boxes, with a line from each to those that wait for it. Tab stops once; the arrows do the rest. */
+export function Graph({ label, className, steps, selected, onSelect }: GraphProps): ReactNode {
   const cells = layOut(steps.map(({ after }) => after));
+  const order = readingOrder(cells);
+  const [focused, setFocused] = useState<number>();
+  const current = [focused, selected].find((position) => position !== undefined && position < steps.length);
   const width = Math.max(...cells.map((cell) => cornerOf(cell).left)) + box.width;
   const height = Math.max(...cells.map((cell) => cornerOf(cell).top)) + box.height;
   const list = useRef<HTMLOListElement>(null);
@@ -46,13 +65,29 @@ export function Graph({ steps, selected, onSelect }: GraphProps): ReactNode {
       list.current?.children[selected]?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }, [selected]);
 
-  const lines = steps.flatMap(({ after }, position) =>
-    after.map((need) => {
-      const [from, to] = [cells[need], cells[position]];
-      const line = from && to && lineBetween(from, to);
-      return <path key={line} d={line} data-passed={steps[need]?.passed || undefined} />;
-    }),
-  );
+  function onKeyDown(event: KeyboardEvent, from: number): void {
+    const to = event.altKey || event.metaKey ? undefined : stepAt(event.key, from, steps, order);
+    if (to === undefined) return;
+    event.preventDefault();
+    const button = list.current?.children[to]?.querySelector("button");
+    button?.focus({ preventScroll: true });
+    button?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  }
+
+  // Lines share stretches, so those of the current step are drawn last.
+  const lines = steps
+    .flatMap(({ after }, to) =>
+      after.map((from) => ({ from, to, isLit: from === current || to === current })),
+    )
+    .sort((a, b) => Number(a.isLit) - Number(b.isLit))
+    .map(({ from, to, isLit }) => (
+      <path
+        key={`${from} ${to}`}
+        d={lineBetween(cells[from] as Cell, cells[to] as Cell)}
+        data-passed={steps[from]?.passed || undefined}
+        data-lit={isLit || undefined}
+      />
+    ));
 
   const boxes = steps.map(({ after, icon, title, detail, idle }, position) => {
     const corner = cells[position] && cornerOf(cells[position]);
@@ -67,6 +102,10 @@ export function Graph({ steps, selected, onSelect }: GraphProps): ReactNode {
             after.length > 0 ? `After ${after.map((need) => steps[need]?.title).join(", ")}` : undefined
           }
           aria-pressed={position === selected}
+          tabIndex={position === (current ?? order[0]) ? 0 : -1}
+          onFocus={() => setFocused(position)}
+          onBlur={() => setFocused(undefined)}
+          onKeyDown={(event) => onKeyDown(event, position)}
           onClick={() => onSelect(position)}
         >
           {icon}
@@ -78,12 +117,12 @@ export function Graph({ steps, selected, onSelect }: GraphProps): ReactNode {
   });
 
   return (
-    <div className={styles.graph}>
+    <div className={clsx(styles.graph, className)}>
       <div className={styles.canvas} style={{ width, height }}>
         <svg aria-hidden="true" style={{ width, height }}>
           {lines}
         </svg>
-        <ol ref={list} aria-label="Steps">
+        <ol ref={list} aria-label={label}>
           {boxes}
         </ol>
       </div>

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import * as fc from "fast-check";
-import { layOut } from "#web/features/workflows/graph-layout.ts";
+import { layOut } from "#web/ui/graph-layout.ts";
 
 test("boxes never overlap, lines run left to right, and none passes behind a box", async () => {
   const graphs = fc
