@@ -73,7 +73,7 @@ async function widestPlan(report: Report): Promise<void> {
   for (let round = 0; round < 3; round++) {
     let id = "";
     const works = {
-      opening: () => starter.call("get_workflow", { workflow: "all" }),
+      opening: () => starter.call("outline_workflow", { workflow: "all" }),
       async starting(): Promise<void> {
         ({ id } = await starter.call("run_workflow", { workflow: "all" }));
         await Bun.sleep(2000);

@@ -56,7 +56,9 @@ export class Confinement implements RunExtension {
   }
 
   async prepare(launch: Launch): Promise<void> {
-    const { run, actor, env } = launch;
+    const { run, actor, env, far } = launch;
+    // It starts nothing on this machine.
+    if (far) return;
     this.admit(actor, run);
     if (!this.isAvailable || this.isExempt(run)) return;
 
@@ -66,8 +68,8 @@ export class Confinement implements RunExtension {
     }
   }
 
-  async finish({ run, notice }: RunEnding): Promise<void> {
-    if (run.state !== "failed" || !this.isAvailable || this.isExempt(run)) return;
+  async finish({ run, isFar, notice }: RunEnding): Promise<void> {
+    if (run.state !== "failed" || isFar || !this.isAvailable || this.isExempt(run)) return;
     const { output } = await this.deps.runOutput.tail(run.id, 50);
     if (!denial.test(output)) return;
     notice(

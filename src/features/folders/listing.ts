@@ -23,21 +23,20 @@ export interface Entry {
   name: string;
   /** What its source needs to start it. */
   call: unknown;
+  /** All that its source was read from, includes too. */
+  files: string[];
 }
 
 /** The jobs of one directory, from all of its sources. */
 export interface Listed {
   /** The sources' own files. */
   files: string[];
-  /** All whose text was read for them, includes too. */
-  opened: string[];
   entries: Entry[];
   byName: Map<string, Entry>;
 }
 
 export function readJobs(reader: Reader, skills: SkillSet): Listed {
-  const earlier = reader.opened.length;
-  const listed: Listed = { files: [], opened: [], entries: [], byName: new Map() };
+  const listed: Listed = { files: [], entries: [], byName: new Map() };
   const { entries, byName } = listed;
   // Names that start with `@` are for built-in jobs and skills, and those with `./` for files.
   function claim(name: string, entry: Entry): boolean {
@@ -52,8 +51,11 @@ export function readJobs(reader: Reader, skills: SkillSet): Listed {
     const file = reader.first(source.files);
     if (!file) continue;
     listed.files.push(file);
-    for (const definition of definitionsOf(source, file, reader, skills)) {
-      const entry = { job: jobOf(definition, kind), name: definition.id, call: definition.call };
+    const earlier = reader.opened.length;
+    const definitions = definitionsOf(source, file, reader, skills);
+    const files = [...new Set(reader.opened.slice(earlier))];
+    for (const definition of definitions) {
+      const entry = { job: jobOf(definition, kind), name: definition.id, call: definition.call, files };
       while (!claim(entry.job.id, entry)) entry.job.id = `${source.prefix}:${entry.job.id}`;
       entries.push(entry);
       aliases.set(entry, definition.aliases);
@@ -65,7 +67,7 @@ export function readJobs(reader: Reader, skills: SkillSet): Listed {
   for (const [name, entry] of prefixed) claim(name, entry);
   const first = byName.get("default");
   entries.sort((a, b) => Number(b === first) - Number(a === first));
-  return { ...listed, opened: reader.opened.slice(earlier) };
+  return listed;
 }
 
 function definitionsOf(
@@ -88,13 +90,11 @@ export function commandOf({ job, name, call }: Entry, args: Arguments): string[]
 /** Finds a directory's jobs. */
 export class Listing {
   readonly files: readonly string[];
-  readonly opened: readonly string[];
   readonly entries: readonly Entry[];
   private readonly byName: Listed["byName"];
   private readonly byLine = once(() => Map.groupBy(this.entries, ({ job }) => `${job.line} ${job.file}`));
 
-  constructor({ files, opened, entries, byName }: Listed) {
-    this.opened = opened;
+  constructor({ files, entries, byName }: Listed) {
     this.files = files;
     this.entries = entries;
     this.byName = byName;

@@ -110,7 +110,7 @@ export const workflowOperations = [
     permission: "workflow/view",
     credential: "agent",
     input: () => ({ workflow: workflowField() }),
-    handler: ({ workflow }, { actor, workflows, workflowViews }): Outline =>
+    handler: ({ workflow }, { actor, workflows, workflowViews }): Promise<Outline> =>
       workflowViews.outline(actor, workflows.require(actor, workflow)),
   }),
 

@@ -27,7 +27,7 @@ export const workflowRunOperations = [
     }),
     async handler({ workflow, input, wait: seconds }, context): Promise<WorkflowRun> {
       const { actor, wait, workflowRuns, workflowRunViews } = context;
-      const id = workflowRuns.start(actor, workflow, input);
+      const id = await workflowRuns.startInTurns(actor, workflow, input);
       await wait(seconds, (signal) => workflowRuns.untilEnded(id, signal));
       return workflowRunViews.view(workflowRuns.get(actor, id));
     },
@@ -77,8 +77,8 @@ export const workflowRunOperations = [
     permission: "run",
     credential: "token",
     input: () => ({ id: nameField() }),
-    handler({ id }, { actor, workflowRuns, workflowRunViews }): WorkflowRun {
-      workflowRuns.stop(actor, id);
+    async handler({ id }, { actor, workflowRuns, workflowRunViews }): Promise<WorkflowRun> {
+      await workflowRuns.stop(actor, id);
       return workflowRunViews.view(workflowRuns.get(actor, id));
     },
   }),
@@ -92,8 +92,8 @@ export const workflowRunOperations = [
     permission: "run",
     credential: "token",
     input: () => ({ id: nameField() }),
-    handler: ({ id }, { actor, workflowRuns, workflowRunViews }): WorkflowRun =>
-      workflowRunViews.view(workflowRuns.get(actor, workflowRuns.retry(actor, id))),
+    handler: async ({ id }, { actor, workflowRuns, workflowRunViews }): Promise<WorkflowRun> =>
+      workflowRunViews.view(workflowRuns.get(actor, await workflowRuns.retry(actor, id))),
   }),
 
   operation({

@@ -30,7 +30,7 @@ function isDue({ wakeAt }: StepRow): boolean {
 /** Bounds one transaction, as a run with its nested ones may have 1,000 steps to start or stop at once. */
 export class Turn {
   /** In steps started or stopped. */
-  private left = 20;
+  private left = 10;
 
   get isOver(): boolean {
     return this.left <= 0;

@@ -1,6 +1,5 @@
 import { type Actor, can } from "#core/actor.ts";
 import type { Base } from "#core/base.ts";
-import { refusalOf } from "#core/errors.ts";
 import { pageOf } from "#core/page.ts";
 import type { UserServices } from "#features/users/index.ts";
 import { shorten } from "#lib/shorten.ts";
@@ -60,7 +59,7 @@ export class WorkflowViews {
     return this.withLastRun(actor, row, (run) => this.deps.runViews.view(run));
   }
 
-  outline(actor: Actor, row: WorkflowRow): Outline {
+  async outline(actor: Actor, row: WorkflowRow): Promise<Outline> {
     const { runViews, launcher, kinds } = this.deps;
     const workflow = this.withLastRun(actor, row, (run) => runViews.outline(run));
     const needs = resolveNeeds(row.steps);
@@ -68,7 +67,7 @@ export class WorkflowViews {
       name: labelOf(kinds, step),
       after: needs[position] ?? [],
     }));
-    return { ...workflow, graph, refusal: refusalOf(() => launcher.check(actor, row.id)) };
+    return { ...workflow, graph, refusal: await launcher.refusal(actor, row.id) };
   }
 
   list(

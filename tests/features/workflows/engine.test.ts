@@ -252,3 +252,19 @@ test("a list of runs pages newest first, and cuts long input unless it holds one
     cursor: null,
   });
 });
+
+test("more steps than one transaction takes all start, and all stop", async () => {
+  await using server = await start();
+  const { admin } = server;
+  await saveWorkflow(admin, "wide", ...Array(30).fill(job("hold", { needs: [] })));
+  await saveWorkflow(admin, "w", nested("wide"));
+  const run = await admin.call("run_workflow", { workflow: "w" });
+  const inner = async () => (await admin.call("list_workflow_runs", { workflow: "wide" })).runs[0];
+  await until(async () => (await inner()).steps.every(({ runId }) => runId));
+  await untilHolding(server);
+
+  await admin.call("stop_workflow_run", { id: run.id });
+  expect(await workflowEnded(admin, run)).toMatchObject({ state: "stopped" });
+  expect(statesOf(await inner())).toEqual(Array(30).fill("stopped"));
+  expect(traceOf(server)).toEqual(["hold"]);
+});

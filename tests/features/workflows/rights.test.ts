@@ -103,3 +103,19 @@ test("stopping and retrying take the right to run the steps that are left", asyn
   await workflowEnded(kit, run);
   expect(await lee.refusal("retry_workflow_run", { id: run.id })).toStartWith("403 step 2");
 });
+
+test("the last of hundreds of nested steps is checked before any starts, and named", async () => {
+  await using server = await startServer({ files: tracedJobs });
+  const { admin } = server;
+  const many = Array.from({ length: 99 }, (_, index) => note(`n${index}`));
+  await saveWorkflow(admin, "first", ...many);
+  await saveWorkflow(admin, "last", ...many, deploy());
+  await saveWorkflow(admin, "w", nested("first"), nested("last"));
+  await admin.call("update_folder_settings", { folder: "ops", allow: ["admin"] });
+
+  const starter = server.user("starter", { role: "runner" });
+  const refusal = "step 2: step 100: you are not on the allow list of the folder ops";
+  await expect(runToEnd(starter, "w")).rejects.toThrow(refusal);
+  expect(await starter.call("outline_workflow", { workflow: "w" })).toMatchObject({ refusal });
+  expect((await admin.call("list_workflow_runs")).runs).toEqual([]);
+});
