@@ -38,7 +38,27 @@ export interface FarSide {
   files?: Record<string, string>;
 }
 
-export type LineAddress = NomadAddress;
+export type LineAddress = NomadAddress | SshAddress;
+
+export interface SshTarget {
+  /** The path of ssh. */
+  program: string;
+  /** The host's name in the inventory. */
+  name: string;
+  address: string;
+  port: number;
+  user: string;
+  /** The type and base64 of the one key that the host may show. */
+  hostKey: string;
+  /** The socket of an agent with the key that signs in. */
+  agent: string;
+}
+
+export interface SshAddress extends SshTarget {
+  kind: "ssh";
+  /** A private directory for ssh's files. */
+  dir: string;
+}
 
 export interface NomadAddress {
   kind: "nomad";

@@ -3,13 +3,9 @@ import { join } from "node:path";
 import { root } from "../../scripts/build.ts";
 import { startBinary } from "./binary.ts";
 import { type Files, tempDir } from "./files.ts";
+import { freePort } from "./ports.ts";
 import { tool } from "./tools.ts";
 import { until } from "./until.ts";
-
-function freePort() {
-  using listener = Bun.listen({ hostname: "127.0.0.1", port: 0, socket: { data() {} } });
-  return listener.port;
-}
 
 /** The binary at `/ops` of a real nginx, set up with the manual's own lines and otherwise its defaults. */
 export async function startBehindNginx(files: Files, prefix: "kept" | "stripped") {

@@ -1,4 +1,4 @@
-import { mkdtempSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { eq } from "drizzle-orm";
 import { type Actor, can } from "#core/actor.ts";
@@ -144,8 +144,21 @@ export class Keys {
     return this.lend(ids, dir, join(runPaths.recording(runId), files.exit));
   }
 
+  /** An agent for the server's own ssh or git, in a private directory. Use it with `using`. */
+  async borrow(ids: readonly string[]): Promise<{ socket: string; dir: string } & Disposable> {
+    const dir = join(this.deps.config.dataDir, "key-checks", newId());
+    const remove = (): void => rmSync(dir, { recursive: true, force: true });
+    mkdirSync(dir, { recursive: true, mode: 0o700 });
+    try {
+      return { socket: await this.lend(ids, dir), dir, [Symbol.dispose]: remove };
+    } catch (error) {
+      remove();
+      throw error;
+    }
+  }
+
   /** Starts an agent that lasts until `dir` is removed or `endFile` exists, and returns its socket. */
-  async lend(ids: readonly string[], dir: string, endFile?: string): Promise<string> {
+  private async lend(ids: readonly string[], dir: string, endFile?: string): Promise<string> {
     const rows = ids.flatMap((id) => this.rows().find((row) => row.id === id) ?? []);
     const keys = rows.map(({ name, privateKey }) => ({
       name,

@@ -5,7 +5,7 @@ import { inSeenFolder, seesFolder } from "#core/folder-scope.ts";
 import type { FolderSettings } from "#features/folder-settings/folder-settings.ts";
 import type { Folders, JobRequest, ResolvedJob } from "#features/folders/types.ts";
 import { type RunRow, runs } from "./tables.ts";
-import type { BuiltInJob } from "./types.ts";
+import type { BuiltInJob, Kin } from "./types.ts";
 
 /** Who may start, see, end and type into which run. */
 export class RunAccess {
@@ -29,6 +29,10 @@ export class RunAccess {
     const resolved = { ...place, job: builtIn.id, declared: false, command: [], twins: [] };
     this.folderSettings.requireAllowed(actor, resolved);
     return resolved;
+  }
+
+  kinOf({ job, args = [] }: Pick<JobRequest, "job" | "args">, data: unknown): Kin | undefined {
+    return this.builtIns.get(job)?.kinOf?.(args, data ?? undefined);
   }
 
   sees(actor: Actor, run: Pick<RunRow, "path" | "job" | "userId">): boolean {

@@ -50,6 +50,7 @@ export function shellJob(deps: { config: Config; runPaths: RunPaths }): BuiltInJ
 
 export const scriptJob: BuiltInJob = {
   id: "@script",
+  takesCommand: true,
   authorize(actor, { args }): void {
     requirePermission(actor, "run");
     requirePermission(actor, "shell");

@@ -85,8 +85,10 @@ export class Runs {
   /** Throws unless the actor may start the job now. `forced` says that `force` was needed. */
   check(actor: Actor, request: RunRequest, data?: unknown): ResolvedJob & { forced: boolean } {
     const target = this.resolve(actor, request, data);
-    const ignoresHours = this.deps.access.builtIns.get(target.job)?.ignoresHours;
-    return { ...target, forced: !ignoresHours && this.deps.folderSettings.requireOpen(target, request) };
+    const { access, folderSettings } = this.deps;
+    const ignoresHours =
+      access.builtIns.get(target.job)?.ignoresHours || access.kinOf(request, data) === "child";
+    return { ...target, forced: !ignoresHours && folderSettings.requireOpen(target, request) };
   }
 
   /** Stores the run, which starts once the outermost transaction has committed. */
@@ -98,12 +100,14 @@ export class Runs {
     const id = options.id ?? newId();
     const lane = builtIn ? null : JSON.stringify([path, job, ...(options.lane ? [options.lane] : [])]);
     const elsewhere = !builtIn && this.deps.launcher.site?.takes(target) === true;
-    const takesSlot = !builtIn?.slotless && !elsewhere;
-    const ownTimeout = builtIn?.slotless ? undefined : folderSettings.timeoutOf(target);
+    const kin = access.kinOf(request, options.data);
+    const isSlotless = builtIn?.slotless || kin === "parent";
+    const takesSlot = !isSlotless && !elsewhere;
+    const ownTimeout = isSlotless ? undefined : folderSettings.timeoutOf(target);
     const timeouts = [options.timeout, ownTimeout].filter((seconds) => seconds !== undefined);
 
-    const holder = this.deps.launcher.extensions.find((extension) =>
-      extension.holds?.(actor, target, options),
+    const holder = this.deps.launcher.extensions.find(
+      (extension) => kin !== "child" && extension.holds?.(actor, target, options),
     );
 
     return db.atomically(() => {
@@ -178,6 +182,11 @@ export class Runs {
   /** Stops or kills a run with no check of who asks. */
   end(id: string, ending: "stopped" | "killed"): void {
     this.deps.db.atomically(() => this.deps.executor.end(id, ending));
+  }
+
+  /** Starts the queued runs that an extension no longer `delays`. */
+  advance(): void {
+    this.deps.db.atomically(() => this.deps.executor.advance());
   }
 
   /** Lets a run that awaits approval into the queue. */

@@ -141,6 +141,12 @@ export interface RunSite {
   finish(ending: RunEnding): unknown;
 }
 
+/**
+ * A `parent` only starts other runs and waits for them, so it takes no slot and leaves the job's timeout
+ * to them. A `child` has passed hours and approval with its parent.
+ */
+export type Kin = "parent" | "child";
+
 /** A job that task-ui provides in every folder. Its runs go side by side. */
 export interface BuiltInJob {
   /** Starts with `@`. */
@@ -150,6 +156,10 @@ export interface BuiltInJob {
    * The folder's allow lists apply besides.
    */
   authorize(actor: Actor, request: JobRequest & Place, data: unknown): void;
+  /** For a job whose runs come in families. */
+  kinOf?(args: readonly string[], data: unknown): Kin | undefined;
+  /** Its arguments are a command, so it can do any job's work, and can be scheduled or be a workflow's step. */
+  takesCommand?: true;
   /** Whether the actor may stop or kill a run that they see. */
   mayEnd(actor: Actor, run: RunRow): boolean;
   /** Whose runs of it the actor sees, within their folders. All, unless given. */

@@ -27,5 +27,7 @@ export async function dial(address: LineAddress): Promise<Line> {
   switch (address.kind) {
     case "nomad":
       return (await import("./nomad.ts")).nomadLine(address);
+    case "ssh":
+      return (await import("./ssh.ts")).sshLine(address);
   }
 }

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { hasCredential } from "#core/actor.ts";
 import type { Base } from "#core/base.ts";
-import { AppError, forbidden } from "#core/errors.ts";
+import { AppError, forbidden, invalid } from "#core/errors.ts";
 import { cursorField, limitField, nameField, waitField } from "#core/fields.ts";
 import { type Call, operationsOn } from "#core/operation.ts";
 import type { FolderServices } from "#features/folders/index.ts";
@@ -31,15 +31,13 @@ const jobFields = () => ({
 
 const linesField = () => z.int().min(0).max(10_000).default(100).describe("Lines of output, from the end");
 
-export const argsField = () =>
+const argumentField = () =>
   z
-    .array(
-      z
-        .string()
-        .max(100_000)
-        .regex(/^[^\0]*$/, "an argument cannot hold a NUL"),
-    )
-    .max(200);
+    .string()
+    .max(100_000)
+    .regex(/^[^\0]*$/, "an argument cannot hold a NUL");
+
+export const argsField = () => z.array(argumentField()).max(200);
 
 /** Adds the way on to a refusal. Only these callers have it: a schedule or a workflow cannot force a run. */
 function advise(error: unknown): never {
@@ -91,7 +89,7 @@ export const runLifeOperations = [
     credential: "run",
     narrowable: true,
     tool: { toolset: "jobs" },
-    audit: ["folder", "job", "task", "force", "reason"],
+    audit: ["folder", "job", "task", "host", "force", "reason"],
     refusedArguments: {
       args: "run_job takes no args; give them in a job step of create_workflow, or to POST /api/runs",
       dir: "run_job takes no dir; list_jobs names each directory with jobs as a folder of its own",
@@ -101,11 +99,15 @@ export const runLifeOperations = [
       task: nameField()
         .optional()
         .describe("Run it as this task's check, on the task's branch if it has one"),
+      host: nameField().optional().describe("For job @ssh: a host, or tag:NAME"),
+      command: argumentField().optional().describe("For job @ssh: a shell line"),
       wait: waitField(),
       lines: linesField(),
     }),
-    async handler({ task, wait, lines, ...request }, context): Promise<Run | (Run & Tail)> {
+    async handler({ task, host, command, wait, lines, ...fields }, context): Promise<Run | (Run & Tail)> {
       const { actor, folders, runs } = context;
+      if (fields.job !== "@ssh" && (host || command)) throw invalid("host and command are for the job @ssh");
+      const request = { ...fields, ...(host && { args: [host, command ?? ""] }) };
       await folders.settle(request);
       const run = await Promise.try(() =>
         task ? runs.startForTask(actor, request, task) : runs.start(actor, request),
