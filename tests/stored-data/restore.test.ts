@@ -8,6 +8,7 @@ import { answerOf } from "#tests/support/everything/arguments.ts";
 import { failingClaude, folderFiles } from "#tests/support/everything/seed.ts";
 import { tempDir } from "#tests/support/files.ts";
 import { ended, startScript } from "#tests/support/runs.ts";
+import { until } from "#tests/support/until.ts";
 import { factsIn, fixturesDir, folder, marker, secret } from "./fixtures.ts";
 
 const versions = readdirSync(fixturesDir);
@@ -39,6 +40,12 @@ test.each(versions)("the data of %s restores, and reads as it did", async (made)
     expect(status, `${name}: ${text}`).toBe(200);
     expect(factsIn(text), name).toEqual(expect.arrayContaining(facts));
   }
+
+  // Older documents join the index just after the start.
+  await until(async () => (await owner.call("search", { query: marker })).documents.length > 0);
+  const found = await owner.call("search", { query: marker });
+  for (const kind of ["jobs", "workflows", "tasks", "notes"]) expect(found[kind], kind).not.toEqual([]);
+  expect((await owner.call("search", { query: "build" })).runs).not.toEqual([]);
 
   const check = await startScript(owner, `test "$${secret.name}" = "${secret.value}"`, { folder });
   expect((await ended(owner, check)).state).toBe("ok");

@@ -30,8 +30,8 @@ import type { Feature } from "./feature.ts";
 
 /** In the order of the sidebar. */
 export const features: Feature[] = [
-  dashboard,
   inbox,
+  dashboard,
   search,
   folders,
   runs,

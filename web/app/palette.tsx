@@ -36,24 +36,25 @@ function useCommands(): Command[] {
 }
 
 /** What the features find. `current` is false while the results are still those of an earlier text. */
-function useFound(text: string): { found: Command[]; current: boolean } {
+function useFound(text: string): { found: Command[]; current: boolean; error: Error | null } {
   const features = use(FeaturesContext);
   const can = useCan();
   const settled = useDebounced(text, 80);
-  const { data = [], isFetching } = useQuery({
+  const {
+    data = [],
+    isFetching,
+    error,
+  } = useQuery({
     queryKey: ["palette", settled],
     async queryFn({ signal }): Promise<Command[]> {
       if (!settled) return [];
-      // A search that is refused, as for a missing permission, has found nothing.
-      const results = await Promise.all(
-        features.map(({ search }) => search?.(settled, signal).catch(() => []) ?? []),
-      );
+      const results = await Promise.all(features.map(({ search }) => search?.(settled, signal) ?? []));
       return results.flat();
     },
     placeholderData: keepPreviousData,
     gcTime: 0,
   });
-  return { found: data.filter(({ needs }) => can(needs)), current: settled === text && !isFetching };
+  return { found: data.filter(({ needs }) => can(needs)), current: settled === text && !isFetching, error };
 }
 
 export function Palette({ onClose }: { onClose(): void }): ReactNode {
@@ -61,10 +62,11 @@ export function Palette({ onClose }: { onClose(): void }): ReactNode {
   const [text, setText] = useState("");
   const [place, setPlace] = useState(0);
   const known = matching(useCommands(), text, ({ label, group }) => `${label} ${group ?? ""}`);
-  const { found, current } = useFound(text.trim());
+  const { found, current, error } = useFound(text.trim());
   const groups = Map.groupBy([...known, ...found], ({ group }) => group ?? "Commands");
   const commands = [...groups.values()].flat();
   const active = commands[Math.min(place, commands.length - 1)];
+  const nothing = current ? "Nothing matches. Try fewer words." : "Searching…";
 
   async function choose({ href, run }: Command): Promise<void> {
     onClose();
@@ -92,7 +94,7 @@ export function Palette({ onClose }: { onClose(): void }): ReactNode {
           aria-expanded
           aria-controls={id}
           aria-activedescendant={active && `${id}-active`}
-          placeholder="Search jobs, pages and commands…"
+          placeholder="Search jobs, runs, tasks, notes and more…"
           autoComplete="off"
           spellCheck={false}
           value={text}
@@ -122,9 +124,7 @@ export function Palette({ onClose }: { onClose(): void }): ReactNode {
           </div>
         ))}
       </div>
-      {!active && (
-        <p className={styles.nothing}>{current ? "Nothing matches. Try fewer words." : "Searching…"}</p>
-      )}
+      {(error || !active) && <p className={styles.nothing}>{error?.message ?? nothing}</p>}
     </Overlay>
   );
 }

@@ -22,6 +22,7 @@ import { tempDir } from "#tests/support/files.ts";
 import { seedArtifacts } from "./artifacts.ts";
 import { seedAudit } from "./audit.ts";
 import { workspaceFiles } from "./folders.ts";
+import { seedDocuments, seedInboxes } from "./inbox.ts";
 import { seedNotes } from "./notes.ts";
 import { seedRuns } from "./runs.ts";
 import { seedTasks } from "./tasks.ts";
@@ -123,6 +124,8 @@ async function seed(dataDir: string, size: Size): Promise<void> {
     seedThreads(db, counts.threads / 2, counts.threads);
     seedWorkflows(db, counts.workflows, counts.runs / 10);
     seedSchedules(db, counts.schedules);
+    seedDocuments(db, agent.id);
+    seedInboxes(db, userIds);
     db.$client.run("PRAGMA wal_checkpoint(TRUNCATE)");
   });
 }

@@ -1,5 +1,5 @@
 CREATE TABLE mentions (
-  seq INTEGER PRIMARY KEY,
+  seq INTEGER PRIMARY KEY AUTOINCREMENT,
   user_id TEXT NOT NULL REFERENCES users,
   author_id TEXT NOT NULL REFERENCES users,
   created_at TEXT NOT NULL,
@@ -24,34 +24,39 @@ SELECT user_id, notes.author_id, notes.created_at, note_threads.kind, note_threa
 FROM note_mentions JOIN note_threads ON note_threads.seq = thread JOIN notes ON notes.seq = ask
 WHERE note_mentions.state = 'open' ORDER BY ask;
 
--- Each user's last failure of each job that has not passed since. Finding these in the runs would take
--- a look at every failure that the user ever had.
-CREATE TABLE failing_jobs (
-  run_seq INTEGER PRIMARY KEY REFERENCES runs ON DELETE CASCADE,
-  path TEXT NOT NULL,
-  job TEXT NOT NULL,
+-- Each user's last failure of each job and workflow that has not passed since. Finding these in the runs
+-- would take a look at every failure that the user ever had.
+CREATE TABLE failed_runs (
+  seq INTEGER PRIMARY KEY AUTOINCREMENT,
+  subject TEXT NOT NULL,
   user_id TEXT NOT NULL REFERENCES users,
+  run_seq INTEGER UNIQUE REFERENCES runs ON DELETE CASCADE,
+  workflow_run_id TEXT UNIQUE REFERENCES workflow_runs ON DELETE CASCADE,
   failures INTEGER NOT NULL,
   is_dismissed INTEGER NOT NULL DEFAULT 0,
-  UNIQUE (path, job, user_id)
+  UNIQUE (subject, user_id)
 ) STRICT;
 
-CREATE INDEX failing_jobs_waiting ON failing_jobs (user_id, is_dismissed, run_seq, path, job);
+CREATE INDEX failed_runs_waiting ON failed_runs (user_id, is_dismissed);
 
-INSERT INTO failing_jobs (run_seq, path, job, user_id, failures)
-SELECT max(seq), path, job, user_id, count(*) FROM runs AS failed INDEXED BY runs_state
-WHERE state IN ('failed', 'interrupted')
-  AND seq > coalesce((SELECT max(seq) FROM runs WHERE (path, job, state) = (failed.path, failed.job, 'ok')), 0)
-GROUP BY path, job, user_id;
-
-CREATE TRIGGER runs_failed AFTER UPDATE OF state ON runs WHEN new.state IN ('failed', 'interrupted') BEGIN
-  INSERT INTO failing_jobs (run_seq, path, job, user_id, failures) VALUES (new.seq, new.path, new.job, new.user_id, 1)
-  ON CONFLICT DO UPDATE SET run_seq = new.seq, failures = failures + 1, is_dismissed = 0;
-END;
-
-CREATE TRIGGER runs_passed AFTER UPDATE OF state ON runs WHEN new.state = 'ok' BEGIN
-  DELETE FROM failing_jobs WHERE path = new.path AND job = new.job;
-END;
+INSERT INTO failed_runs (subject, user_id, run_seq, workflow_run_id, failures)
+SELECT subject, user_id, run_seq, workflow_run_id, failures FROM (
+  SELECT 'job ' || json_array(path, job) AS subject, user_id, max(seq) AS run_seq, NULL AS workflow_run_id,
+    count(*) AS failures, ended_at
+  FROM runs AS failed INDEXED BY runs_state
+  WHERE state IN ('failed', 'interrupted') AND origin ->> 'kind' IS NOT 'workflow'
+    AND job NOT IN ('@script', '@shell', '@claude', '@claude-note', '@claude-prompt')
+    AND seq > coalesce((SELECT max(seq) FROM runs WHERE (path, job, state) = (failed.path, failed.job, 'ok')), 0)
+  GROUP BY path, job, user_id
+  UNION ALL
+  SELECT 'workflow ' || workflow_id, starter ->> 'userId', NULL, max(id), count(*), ended_at
+  FROM workflow_runs AS failed
+  WHERE state IN ('failed', 'interrupted') AND parent_id IS NULL AND workflow_id IN (SELECT id FROM workflows)
+    AND NOT EXISTS (
+      SELECT 1 FROM workflow_runs WHERE workflow_id = failed.workflow_id AND id > failed.id AND state = 'ok'
+    )
+  GROUP BY workflow_id, starter ->> 'userId'
+) ORDER BY ended_at;
 
 CREATE INDEX threads_waiting ON threads (user_id, last_activity_at, id)
   WHERE status IN ('needs_attention', 'failed') AND NOT is_done AND deleted_at IS NULL;

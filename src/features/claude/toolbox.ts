@@ -1,10 +1,10 @@
-import { existsSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import type { ClaudeRequest } from "#agents/claude.ts";
 import { mcpName } from "#agents/types.ts";
 import { can } from "#core/actor.ts";
-import { rootFolder } from "#core/folder-scope.ts";
+import { isWithin, rootFolder } from "#core/folder-scope.ts";
+import { realOrSame } from "#features/confinement/machine.ts";
 import type { Launch } from "#features/runs/types.ts";
 
 export interface Toolbox {
@@ -69,8 +69,8 @@ export function toolboxFor(launch: Launch, dataDir: string, isSummary: boolean):
 function holdsHiddenFiles({ actor, run, cwd, env }: Launch, dataDir: string): boolean {
   if (run.path === rootFolder && actor.folders) return true;
   const claudeDir = resolve(cwd, env.CLAUDE_CONFIG_DIR ?? join(env.HOME ?? homedir(), ".claude"));
-  const within = (path: string, dir: string): boolean => join(path, "/").startsWith(join(dir, "/"));
-  return [dataDir, claudeDir]
-    .map((dir) => (existsSync(dir) ? realpathSync(dir) : dir))
-    .some((dir) => within(dir, cwd) || within(cwd, dir));
+  // `isWithin` finds nothing within "/", which holds everything.
+  const overlaps = (dir: string): boolean =>
+    [dir, cwd].includes("/") || isWithin(dir, cwd) || isWithin(cwd, dir);
+  return [dataDir, claudeDir].map(realOrSame).some(overlaps);
 }

@@ -1,13 +1,25 @@
+import type { ApprovalServices } from "#features/approvals/index.ts";
+import type { FailureReportServices } from "#features/failure-reports/index.ts";
+import type { RunServices } from "#features/runs/index.ts";
 import type { UserServices } from "#features/users/index.ts";
+import type { DismissibleName, DismissibleSection, Section, SectionName } from "./items.ts";
 import { Mentions } from "./mentions.ts";
+import { WaitingApprovals } from "./sections/approvals.ts";
+import { Failures } from "./sections/failures.ts";
+import { WaitingMentions } from "./sections/mentions.ts";
+import { OwnedTasks } from "./sections/tasks.ts";
+import { WaitingThreads } from "./sections/threads.ts";
 import { type TextDeps, Texts } from "./texts.ts";
 
 export interface InboxServices {
   mentions: Mentions;
+  inbox: Record<SectionName, Section> & Record<DismissibleName, DismissibleSection>;
 }
 
-export function createInbox(services: TextDeps & UserServices): InboxServices {
-  const { notes, taskHooks } = services;
+type Deps = TextDeps & UserServices & RunServices & ApprovalServices & FailureReportServices;
+
+export function createInbox(services: Deps): InboxServices {
+  const { notes, taskHooks, outcomes } = services;
   const deps = { ...services, texts: new Texts(services) };
   const mentions = new Mentions(deps);
 
@@ -20,5 +32,13 @@ export function createInbox(services: TextDeps & UserServices): InboxServices {
     mentions.record({ kind, id: commentId ?? task.id, authorId: actor.userId, content: text, previous });
   });
 
-  return { mentions };
+  const inbox = {
+    approvals: new WaitingApprovals(deps),
+    threads: new WaitingThreads(deps),
+    mentions: new WaitingMentions(deps),
+    failures: new Failures(deps),
+    tasks: new OwnedTasks(deps),
+  };
+  outcomes.listen((outcome) => inbox.failures.record(outcome));
+  return { mentions, inbox };
 }

@@ -17,13 +17,14 @@ export const mentions = sqliteTable("mentions", {
   isDismissed: integer({ mode: "boolean" }).notNull().default(false),
 });
 
-/** Triggers on the runs keep it: a failure adds or renews a row, and a pass removes all of its job's. */
-export const failingJobs = sqliteTable("failing_jobs", {
-  /** The user's last failed run of the job. */
-  runSeq: integer().primaryKey(),
-  path: text().notNull(),
-  job: text().notNull(),
+/** A user's last failed run of a job or of a workflow, until that passes again. */
+export const failedRuns = sqliteTable("failed_runs", {
+  seq: integer().primaryKey(),
+  /** As in an `Outcome`. */
+  subject: text().notNull(),
   userId: text().notNull(),
+  runSeq: integer(),
+  workflowRunId: text(),
   failures: integer().notNull(),
-  isDismissed: integer({ mode: "boolean" }).notNull(),
+  isDismissed: integer({ mode: "boolean" }).notNull().default(false),
 });

@@ -9,7 +9,7 @@ import type { ProjectServices } from "#features/projects/index.ts";
 import { projectPath } from "#features/projects/projects.ts";
 import type { TaskServices } from "#features/tasks/index.ts";
 import { taskComments } from "#features/tasks/tables.ts";
-import { refOf } from "#features/tasks/tasks.ts";
+import { refOf, taskPath } from "#features/tasks/tasks.ts";
 import { once } from "#lib/once.ts";
 
 /** The columns of a mention that can hold its text's ID. A task's own text is its description. */
@@ -83,14 +83,13 @@ export class Texts {
     const task = tasks.byId(taskId);
     const project = task && !task.deletedAt && projects.byId(task.projectId);
     if (!project) return undefined;
-    const ref = refOf(project, task);
     return {
       content: task.description ?? "",
       place: "task",
       area: project.id,
       placeId: taskId,
-      title: `${ref} ${task.name}`,
-      page: `${projectPath(project)}?task=${ref}`,
+      title: `${refOf(project, task)} ${task.name}`,
+      page: taskPath(project, task),
       projectPage: projectPath(project),
       isSeenBy: projects.audience(project.id),
     };

@@ -10,6 +10,12 @@ export function seesThread(actor: Actor, { path, authorId }: Thread): boolean {
   return seesFolder(actor, path) && (isOwn || can(actor, "prompt/view"));
 }
 
+/** The kinds of which the actor may see any thread. */
+export function seenKinds(actor: Actor): Array<Thread["kind"]> {
+  if (actor.projects) return [];
+  return can(actor, "note/view") ? ["board", "prompt"] : ["prompt"];
+}
+
 /** A run's token speaks for Claude, and so is held to the run's own thread. */
 export function isRun(actor: Actor): boolean {
   return actor.errand?.runId !== undefined;

@@ -1,4 +1,4 @@
-import { and, count, desc, eq, inArray, lt, type SQL, type SQLWrapper, sql } from "drizzle-orm";
+import { and, desc, eq, inArray, lt, type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import { type Actor, can } from "#core/actor.ts";
 import { inSeenFolder } from "#core/folder-scope.ts";
 import type { Db } from "#db/database.ts";
@@ -28,8 +28,11 @@ interface Source {
 /** Up to this many threads, collecting them first beats looking one up for each text that has the words. */
 const fewThreads = 2000;
 
-/** Up to this many, asking the index about each beats reading every text that has a common word. */
+/** Past this many threads, a page fills early in a reading of the matches. */
 const handful = 300;
+
+/** Asking the index about one thread takes as long as reading so many matches in a row. */
+const matchesPerQuestion = 1500;
 
 /** The newest threads that match and that the actor sees. */
 export function findThreads(db: Db, actor: Actor, filter: ThreadFilter, limit: number): Thread[] {
@@ -79,29 +82,46 @@ function searchPage(
   before: number,
   limit: number,
 ): SQLWrapper | [] {
-  const passing = (more?: SQL) => db.select({ seq }).from(table).where(and(where, more));
   const words = fullTextQuery(new Vocabulary(db, `${kind}_words`), search);
-  const total = db.select({ total: count() }).from(passing().limit(fewThreads).as("some")).get()?.total;
-  if (!words || !total) return [];
+  if (!words) return [];
+  const passing = (more: SQL) => db.select({ seq }).from(table).where(and(where, more));
+  const newest = passing(lt(seq, before)).orderBy(desc(seq)).limit(fewThreads).values().flat() as number[];
+  const [first, last] = [newest[0], newest.at(-1)];
+  if (!first) return [];
 
   const text = sql.identifier(`${kind}_text`);
   const span = sql.raw(String(threadSpan));
-  // A prefix would be read whole for each thread.
-  if (total <= handful && !words.includes("*")) {
-    const holdsWords = sql`EXISTS (
-      SELECT 1 FROM ${text} WHERE ${text} MATCH ${words} AND ${text}.rowid BETWEEN ${seq} AND ${seq} + ${span} - 1)`;
-    return passing(and(lt(seq, before), holdsWords))
-      .orderBy(desc(seq))
-      .limit(limit);
+  const holding = sql`${text} WHERE ${text} MATCH ${words}`;
+  const matches = sql`${holding} AND ${text}.rowid < CAST(${first + threadSpan} AS INTEGER)`;
+  const listed = (): SQL => sql`json_each(${JSON.stringify(newest)})`;
+  if (newest.length <= handful && !hasUnindexedPrefix(words) && isWorthAsking(db, matches, newest, limit)) {
+    return sql`(SELECT value FROM ${listed()}
+      WHERE EXISTS (SELECT 1 FROM ${holding} AND ${text}.rowid BETWEEN value AND value + ${span} - 1) LIMIT ${limit})`;
   }
 
   const thread = sql`(${text}.rowid - ${text}.rowid % ${span})`;
   const passes =
-    total < fewThreads ? sql`${thread} IN ${passing()}` : sql`EXISTS ${passing(eq(seq, thread))}`;
-  return sql`(
-    SELECT DISTINCT ${thread} FROM ${text}
-    WHERE ${text} MATCH ${words} AND ${text}.rowid < CAST(${before} AS INTEGER) AND ${passes}
-    ORDER BY ${text}.rowid DESC LIMIT ${limit})`;
+    newest.length < fewThreads
+      ? sql`${text}.rowid >= CAST(${last} AS INTEGER) AND ${thread} IN (SELECT value FROM ${listed()})`
+      : sql`EXISTS ${passing(eq(seq, thread))}`;
+  return sql`(SELECT DISTINCT ${thread} FROM ${matches} AND ${passes} ORDER BY ${text}.rowid DESC LIMIT ${limit})`;
+}
+
+/** Whether asking the index about each thread beats reading every match, judged by how dense the newest are. */
+function isWorthAsking(db: Db, matches: SQL, threads: number[], limit: number): boolean {
+  const sample = sql`SELECT rowid FROM ${matches} ORDER BY rowid DESC LIMIT 1 OFFSET ${matchesPerQuestion}`;
+  const reached = db.values<[number]>(sample)[0]?.[0];
+  if (reached === undefined) return false;
+  const end = (threads[0] as number) + threadSpan;
+  const perThread = (matchesPerQuestion * threadSpan) / (end - reached);
+  const toRead = (perThread * (end - (threads.at(-1) as number))) / threadSpan;
+  const toAsk = Math.min(threads.length, limit / Math.min(1, perThread));
+  return toAsk * matchesPerQuestion < toRead;
+}
+
+/** FTS5 gathers all matches of such a prefix anew for each question. */
+function hasUnindexedPrefix(words: string): boolean {
+  return /[^" ]{5}"\*/.test(words);
 }
 
 /** An FTS5 query for text that has every typed word, or its start. Undefined when no word was typed. */

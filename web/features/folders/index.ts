@@ -10,5 +10,4 @@ export const folders: Feature = {
   ],
   nav: [{ label: "Folders", href: "/folders", icon: Folders, group: "Jobs", exact: true }],
   sidebarSection: FolderLinks,
-  search: async (text) => (await import("./outline.ts")).searchFolders(text),
 };

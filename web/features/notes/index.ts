@@ -28,5 +28,4 @@ export const notes: Feature = {
       href: "/notes?show=mine&state=open",
     },
   ],
-  search: async (text, signal) => (await import("./search.ts")).searchNotes(text, signal),
 };

@@ -1,5 +1,5 @@
 import { Activity, SquareTerminal } from "lucide-react";
-import type { Command, Feature } from "#web/app/feature.ts";
+import type { Feature } from "#web/app/feature.ts";
 import { onDemand } from "#web/ui/on-demand.tsx";
 import { RunningCount } from "./running-count.tsx";
 
@@ -18,8 +18,4 @@ export const runs: Feature = {
       run: async () => (await import("./start.tsx")).startRun({ folder: "_", job: "@shell" }),
     },
   ],
-  search: async (text): Promise<Command[]> =>
-    /^[0-9A-Z]{26}$/.test(text)
-      ? [{ label: `Open run ${text}`, group: "Runs", icon: Activity, href: `/runs/${text}` }]
-      : [],
 };

@@ -18,5 +18,4 @@ export const tracker: Feature = {
   nav: [{ label: "Projects", href: "/projects", icon: FolderKanban, group: "Tracker" }],
   sidebarSection: onDemand(() => import("./projects/sidebar.tsx"), "ProjectLinks"),
   commands: [{ label: "New project", icon: Plus, href: "/projects?new=project", needs: "project/edit" }],
-  search: async (text, signal) => (await import("./search.ts")).searchTracker(text, signal),
 };

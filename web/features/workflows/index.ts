@@ -28,5 +28,4 @@ export const workflows: Feature = {
   nav: [{ label: "Workflows", href: "/workflows", icon: Workflow, group: "Jobs", needs: "workflow/view" }],
   sidebarSection: PinnedWorkflows,
   commands: [{ label: "New workflow", icon: Plus, href: "/workflows/new", needs: "workflow/edit" }],
-  search: async (text) => (await import("./queries.ts")).searchWorkflows(text),
 };
