@@ -3,8 +3,8 @@ import { type AppError, forbidden, invalid } from "#core/errors.ts";
 import { didYouMean } from "#lib/suggest.ts";
 import type { Parameter } from "./types.ts";
 
-/** Characters that mean nothing to a shell, to make or to a template. */
-const plain = /^[\p{L}\p{M}\p{N}_.,:/@+=%-]*$/u;
+/** Whether it has only characters that mean nothing to a shell, to make or to a template. */
+export const isPlain = (value: string): boolean => /^[\p{L}\p{M}\p{N}_.,:/@+=%-]*$/u.test(value);
 
 /** Variables that choose what runs, whoever declares them. */
 const steering = /^(SHELL|PATH|IFS|BASH_ENV|MAKE\w*|GNUMAKEFLAGS|MFLAGS|VPATH|LD_\w+|CLI_\w+)$/;
@@ -31,7 +31,7 @@ export class Arguments {
 
   /** For a value that the tool pastes into a command line. */
   requirePlain(value: string): void {
-    if (plain.test(value) || can(this.actor, "shell")) return;
+    if (isPlain(value) || can(this.actor, "shell")) return;
     throw forbidden(
       `you need the shell permission to pass ${quote(value)} to ${this.job}, which would interpret it ` +
         "again; without it a value holds only letters, digits and _ . , : / @ + = % -",

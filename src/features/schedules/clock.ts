@@ -1,19 +1,16 @@
-import { requirePermission } from "#core/actor.ts";
 import type { Base } from "#core/base.ts";
-import { type AppError, conflict, fail, forbidden } from "#core/errors.ts";
+import { conflict } from "#core/errors.ts";
 import { explain } from "#core/explain.ts";
-import type { AuthServices } from "#features/auth/index.ts";
-import type { RunServices } from "#features/runs/index.ts";
 import { isLive } from "#features/runs/types.ts";
-import type { UserServices } from "#features/users/index.ts";
-import type { WorkflowServices } from "#features/workflows/index.ts";
 import { log } from "#lib/log.ts";
 import { hour, minute, second } from "#lib/time.ts";
 import type { NewFiring, ScheduleStore } from "./store.ts";
-import type { FiringRow, ScheduleRow } from "./tables.ts";
+import type { ScheduleRow } from "./tables.ts";
+import type { Started, Targets } from "./targets.ts";
 import { readTimetable, type Timetable } from "./timetable.ts";
 
-interface Deps extends Base, UserServices, AuthServices, RunServices, WorkflowServices {
+interface Deps extends Base {
+  targets: Targets;
   store: ScheduleStore;
 }
 
@@ -135,20 +132,16 @@ export class ScheduleClock {
     }
   }
 
-  private launch({ id, job, workflowId, input, editor }: ScheduleRow): Pick<FiringRow, "runId" | "runKind"> {
-    const { auth, users, runs, workflowRuns, store } = this.deps;
-    const gone = (): AppError =>
-      forbidden(`${users.nameOf(editor.userId)}, who last edited it, no longer exists`);
-    const actor = auth.actorFor(editor, `schedule ${id}`) ?? fail(gone());
-    requirePermission(actor, "schedule/edit");
+  private launch(schedule: ScheduleRow): Started {
+    const { targets, store } = this.deps;
+    const { id, job } = schedule;
     const origin = { kind: "schedule", id, page: `/schedules/${id}` };
-    if (!job)
-      return { runKind: "workflow", runId: workflowRuns.start(actor, String(workflowId), input, origin) };
-
+    const actor = targets.editorOf(schedule, origin);
     // Scripts may run side by side, but one schedule's should not pile up.
-    const earlier = runs.byId(store.lastFired(id)?.runId ?? "");
-    if (earlier && isLive(earlier.state)) throw conflict("its last run was still live");
-    return { runKind: "job", runId: runs.start(actor, job, { origin }).id };
+    const earlier = job && store.lastFired(id);
+    const state = earlier && targets.stateOf(earlier);
+    if (state && isLive(state)) throw conflict("its last run was still live");
+    return targets.start(actor, schedule, origin);
   }
 }
 

@@ -1,24 +1,13 @@
-import { type Actor, isAdmin } from "#core/actor.ts";
-import { invalid } from "#core/errors.ts";
+import type { Actor } from "#core/actor.ts";
 import { delegationOf } from "#features/auth/authenticator.ts";
 import type { FolderSettingServices } from "#features/folder-settings/index.ts";
-import type { RunServices } from "#features/runs/index.ts";
-import type { WorkflowServices } from "#features/workflows/index.ts";
 import { newId } from "#lib/ids.ts";
 import { now } from "#lib/time.ts";
 import type { ScheduleClock } from "./clock.ts";
 import type { ScheduleStore } from "./store.ts";
 import type { ScheduleRow } from "./tables.ts";
+import type { TargetFields, Targets } from "./targets.ts";
 import { readTimetable } from "./timetable.ts";
-
-interface TargetFields {
-  folder?: string;
-  dir?: string | null;
-  job?: string;
-  args?: readonly string[];
-  workflow?: string;
-  input?: string | null;
-}
 
 export interface ScheduleFields extends TargetFields {
   cron?: string;
@@ -27,15 +16,10 @@ export interface ScheduleFields extends TargetFields {
   paused?: boolean;
 }
 
-type Target = Pick<ScheduleRow, "job" | "path" | "workflowId" | "input">;
-
-interface Deps extends FolderSettingServices, RunServices, WorkflowServices {
+interface Deps extends FolderSettingServices {
+  targets: Targets;
   store: ScheduleStore;
   clock: ScheduleClock;
-}
-
-function targetFieldsOf({ job, workflowId, input }: ScheduleRow): TargetFields {
-  return job ?? { workflow: String(workflowId), input };
 }
 
 /** Makes, changes and deletes schedules. Each takes the right to run what the schedule runs. */
@@ -44,7 +28,7 @@ export class ScheduleEditor {
 
   create(actor: Actor, fields: ScheduleFields & { cron: string }): ScheduleRow {
     const { cron, timezone = this.deps.folderSettings.timeZone(), catchUp = false, paused = false } = fields;
-    const row = { id: newId(), createdAt: now(), catchUp, ...this.target(actor, fields) };
+    const row = { id: newId(), createdAt: now(), catchUp, ...this.deps.targets.accept(actor, fields) };
     return this.save(actor, { ...row, ...timing(cron, timezone, paused) });
   }
 
@@ -54,8 +38,7 @@ export class ScheduleEditor {
     // Pausing runs nothing, so it works while the job is missing, and makes nobody the editor.
     if (paused && Object.keys(edits).length === 0) return this.write({ ...before, nextAt: null });
 
-    const switches = before.job ? edits.workflow !== undefined : edits.job !== undefined;
-    const target = this.target(actor, { ...(!switches && targetFieldsOf(before)), ...edits });
+    const target = this.deps.targets.accept(actor, edits, before);
     const times = timing(edits.cron ?? before.cron, edits.timezone ?? before.timezone, paused);
     // A firing that is due this very moment survives an edit that leaves the times alone.
     const keepsTimes =
@@ -77,27 +60,8 @@ export class ScheduleEditor {
 
   private controlled(actor: Actor, id: string): ScheduleRow {
     const row = this.deps.store.require(actor, id);
-    if (!isAdmin(actor) && actor.userId !== row.editor.userId) this.target(actor, targetFieldsOf(row));
+    this.deps.targets.requireControl(actor, row);
     return row;
-  }
-
-  private target(actor: Actor, { folder, dir, job, args, workflow, input }: TargetFields): Target {
-    const { runs, runAccess, workflowRuns } = this.deps;
-    if (workflow !== undefined) {
-      if (folder || dir || job || args?.length)
-        throw invalid("give a folder and a job, or a workflow, not both");
-      return {
-        job: null,
-        path: null,
-        workflowId: workflowRuns.check(actor, workflow).workflowId,
-        input: input || null,
-      };
-    }
-    if (!folder || !job) throw invalid("give a folder and a job, or a workflow");
-    if (input) throw invalid("input is for a workflow; a job takes args");
-    if (job !== "@script" && runAccess.builtIns.has(job)) throw invalid(`${job} cannot be scheduled`);
-    const request = { folder, dir: dir || null, job, args: args ?? [] };
-    return { job: request, path: runs.resolve(actor, request).path, workflowId: null, input: null };
   }
 
   private save(actor: Actor, row: Omit<ScheduleRow, "editor" | "updatedAt">): ScheduleRow {

@@ -2,18 +2,13 @@ import { z } from "zod";
 import { cursorField, limitField, nameField } from "#core/fields.ts";
 import { operationsOn } from "#core/operation.ts";
 import type { FolderSettingServices } from "#features/folder-settings/index.ts";
-import type { FolderServices } from "#features/folders/index.ts";
-import { argsField } from "#features/runs/operations/runs.ts";
-import type { WorkflowServices } from "#features/workflows/index.ts";
-import { longestText } from "#features/workflows/steps.ts";
 import type { ScheduleServices } from "./index.ts";
 import { outcomes } from "./tables.ts";
+import { targetFields, targetFilterFields } from "./targets.ts";
 import { type Preview, preview, readTimetable } from "./timetable.ts";
 import type { FiringList, Schedule, ScheduleList } from "./views.ts";
 
-const operation = operationsOn<
-  ScheduleServices & FolderServices & FolderSettingServices & WorkflowServices
->();
+const operation = operationsOn<ScheduleServices & FolderSettingServices>();
 
 const cronField = () =>
   z.string().max(200).describe('Such as "30 9 * * mon-fri"; a sixth field in front is seconds');
@@ -22,12 +17,7 @@ const zoneField = () =>
 
 function scheduleFields() {
   return {
-    folder: nameField().optional(),
-    dir: z.string().max(1000).nullish(),
-    job: nameField().optional(),
-    args: argsField().optional(),
-    workflow: nameField().optional().describe("ID or name, in place of folder and job"),
-    input: z.string().max(longestText).nullish().describe("The workflow's input"),
+    ...targetFields(),
     timezone: zoneField(),
     catchUp: z.boolean().optional().describe("Runs once after downtime in which it was due"),
     paused: z.boolean().optional(),
@@ -44,22 +34,8 @@ export const scheduleOperations = [
     effect: "read",
     permission: "schedule/view",
     credential: "agent",
-    input: () => ({
-      folder: nameField().optional(),
-      dir: z.string().max(1000).optional(),
-      workflow: nameField().optional(),
-      limit: limitField(50, 200),
-      cursor: cursorField(),
-    }),
-    handler: (
-      { folder, dir, workflow, ...page },
-      { actor, folders, workflows, scheduleViews },
-    ): ScheduleList =>
-      scheduleViews.list(actor, {
-        ...page,
-        path: folder && folders.place(actor, { folder, dir }).path,
-        workflowId: workflow && workflows.require(actor, workflow).id,
-      }),
+    input: () => ({ ...targetFilterFields(), limit: limitField(50, 200), cursor: cursorField() }),
+    handler: (filter, { actor, scheduleViews }): ScheduleList => scheduleViews.list(actor, filter),
   }),
 
   operation({

@@ -1,20 +1,15 @@
-import { and, desc, eq, gt, isNotNull, lt, or, type SQL, sql } from "drizzle-orm";
-import { type Actor, can } from "#core/actor.ts";
+import { and, desc, eq, gt, isNotNull, lt, type SQL, sql } from "drizzle-orm";
+import type { Actor } from "#core/actor.ts";
 import type { Base } from "#core/base.ts";
 import { fail, notFound } from "#core/errors.ts";
-import { inSeenFolder, seesFolder } from "#core/folder-scope.ts";
 import type { Db } from "#db/database.ts";
 import { placeholders } from "#db/placeholders.ts";
-import type { WorkflowServices } from "#features/workflows/index.ts";
-import { workflows } from "#features/workflows/tables.ts";
-import { inSeenWorkflow, seesWorkflow } from "#features/workflows/visibility.ts";
 import { newId } from "#lib/ids.ts";
 import { once } from "#lib/once.ts";
 import { type FiringRow, type ScheduleRow, scheduleFirings, schedules } from "./tables.ts";
+import type { TargetFilter, Targets } from "./targets.ts";
 
-export interface ScheduleFilter {
-  path?: string;
-  workflowId?: string;
+export interface ScheduleFilter extends TargetFilter {
   limit: number;
   cursor?: string | null;
 }
@@ -61,32 +56,20 @@ function prepare(db: Db) {
 export class ScheduleStore {
   private readonly queries = once(() => prepare(this.deps.db));
 
-  constructor(private readonly deps: Base & WorkflowServices) {}
+  constructor(private readonly deps: Base & { targets: Targets }) {}
 
   require(actor: Actor, id: string): ScheduleRow {
     const row = this.queries().byId.get({ id });
-    return row && this.sees(actor, row) ? row : fail(notFound(`there is no schedule ${id}`));
+    return row && this.deps.targets.sees(actor, row) ? row : fail(notFound(`there is no schedule ${id}`));
   }
 
-  list(actor: Actor, { path, workflowId, limit, cursor }: ScheduleFilter): ScheduleRow[] {
-    const filter = and(
-      or(
-        and(isNotNull(schedules.path), inSeenFolder(actor, schedules.path)),
-        and(isNotNull(workflows.id), inSeenWorkflow(actor, workflows.paths)),
-      ),
-      path ? eq(schedules.path, path) : undefined,
-      workflowId ? eq(schedules.workflowId, workflowId) : undefined,
+  list(actor: Actor, { limit, cursor, ...filter }: ScheduleFilter): ScheduleRow[] {
+    const { db, targets } = this.deps;
+    const wanted = and(
+      targets.matching(actor, schedules, filter),
       cursor ? gt(schedules.id, cursor) : undefined,
     );
-    return this.deps.db
-      .select({ schedule: schedules })
-      .from(schedules)
-      .leftJoin(workflows, eq(workflows.id, schedules.workflowId))
-      .where(filter)
-      .orderBy(schedules.id)
-      .limit(limit)
-      .all()
-      .map(({ schedule }) => schedule);
+    return db.select().from(schedules).where(wanted).orderBy(schedules.id).limit(limit).all();
   }
 
   /** The schedule that is due first. */
@@ -146,14 +129,8 @@ export class ScheduleStore {
       .all();
   }
 
-  private sees(actor: Actor, { path, workflowId }: ScheduleRow): boolean {
-    if (path !== null) return seesFolder(actor, path);
-    const workflow = workflowId && this.deps.workflows.byId(workflowId);
-    return workflow ? seesWorkflow(actor, workflow.paths) : false;
-  }
-
   private announce(row: ScheduleRow): void {
-    const audience = (actor: Actor): boolean => can(actor, "schedule/view") && this.sees(actor, row);
-    this.deps.events.publish({ topic: "schedules", id: row.id }, audience);
+    const { events, targets } = this.deps;
+    events.publish({ topic: "schedules", id: row.id }, (actor) => targets.sees(actor, row));
   }
 }

@@ -1,14 +1,9 @@
 import { integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
-import type { Delegation } from "#features/auth/authenticator.ts";
-import type { JobRequest } from "#features/folders/types.ts";
+import { targetColumns } from "./targets.ts";
 
 export const schedules = sqliteTable("schedules", {
   id: text().primaryKey(),
-  /** A schedule has a job and its real directory, or else a workflow and its input. */
-  job: text({ mode: "json" }).$type<JobRequest>(),
-  path: text(),
-  workflowId: text(),
-  input: text(),
+  ...targetColumns(),
   cron: text().notNull(),
   timezone: text().notNull(),
   /** The cron line in plain words. */
@@ -16,7 +11,6 @@ export const schedules = sqliteTable("schedules", {
   catchUp: integer({ mode: "boolean" }).notNull(),
   /** The earliest firing that is not in the history yet; null while paused. */
   nextAt: text(),
-  editor: text({ mode: "json" }).$type<Delegation>().notNull(),
   createdAt: text().notNull(),
   updatedAt: text().notNull(),
 });

@@ -1,38 +1,24 @@
 import type { Actor } from "#core/actor.ts";
 import type { Base } from "#core/base.ts";
 import { pageOf } from "#core/page.ts";
-import type { RunServices } from "#features/runs/index.ts";
 import type { RunState } from "#features/runs/types.ts";
-import type { UserServices } from "#features/users/index.ts";
-import type { WorkflowServices } from "#features/workflows/index.ts";
-import { shorten } from "#lib/shorten.ts";
 import type { FiringFilter, ScheduleFilter, ScheduleStore } from "./store.ts";
 import type { FiringRow, ScheduleRow } from "./tables.ts";
+import { abridge, type Targets, type TargetView } from "./targets.ts";
 
 export interface Firing extends Omit<FiringRow, "scheduleId"> {
   /** Null when nothing ran, or retention has removed the run. */
   runState: RunState | null;
 }
 
-export interface Schedule {
+export interface Schedule extends TargetView {
   id: string;
-  /** The job as `folder/job`, or the workflow's name. */
-  name: string;
-  folder?: string;
-  dir?: string | null;
-  job?: string;
-  args?: readonly string[];
-  workflow?: string;
-  workflowId?: string;
-  input?: string | null;
   cron: string;
   timezone: string;
   reading: string;
   catchUp: boolean;
   paused: boolean;
   nextAt: string | null;
-  /** Who last edited it, and so who it runs as. */
-  user: string;
   lastFiring: Firing | null;
   url: string;
 }
@@ -47,11 +33,10 @@ export interface FiringList {
   cursor: string | null;
 }
 
-interface Deps extends Base, UserServices, RunServices, WorkflowServices {
+interface Deps extends Base {
+  targets: Targets;
   store: ScheduleStore;
 }
-
-const listedText = 200;
 
 /** Schedules as callers see them. */
 export class ScheduleViews {
@@ -61,33 +46,19 @@ export class ScheduleViews {
     return this.view(this.deps.store.require(actor, id));
   }
 
-  view({
-    id,
-    job,
-    workflowId,
-    input,
-    cron,
-    timezone,
-    reading,
-    catchUp,
-    nextAt,
-    editor,
-  }: ScheduleRow): Schedule {
-    const { config, users, workflows, store } = this.deps;
-    const workflow = workflowId === null ? undefined : workflows.byId(workflowId);
+  view(row: ScheduleRow): Schedule {
+    const { config, targets, store } = this.deps;
+    const { id, cron, timezone, reading, catchUp, nextAt } = row;
     const last = store.lastFiring(id);
     return {
       id,
-      name: workflow?.name ?? [job?.folder, job?.dir, job?.job].filter(Boolean).join("/"),
-      ...job,
-      ...(workflow && { workflow: workflow.name, workflowId: workflow.id, input }),
+      ...targets.view(row),
       cron,
       timezone,
       reading,
       catchUp,
       paused: nextAt === null,
       nextAt,
-      user: users.nameOf(editor.userId),
       lastFiring: last ? this.firing(last) : null,
       url: `${config.url}/schedules/${id}`,
     };
@@ -109,15 +80,6 @@ export class ScheduleViews {
   }
 
   private firing({ scheduleId: _, ...firing }: FiringRow): Firing {
-    const { runs, workflowRuns } = this.deps;
-    const { runId, runKind } = firing;
-    const run = runId === null ? undefined : (runKind === "job" ? runs : workflowRuns).byId(runId);
-    return { ...firing, runState: run?.state ?? null };
+    return { ...firing, runState: this.deps.targets.stateOf(firing) };
   }
-}
-
-function abridge(row: ScheduleRow): ScheduleRow {
-  const { job, input } = row;
-  const args = job?.args?.map((arg) => shorten(arg, listedText));
-  return { ...row, job: job && { ...job, args }, input: input && shorten(input, listedText) };
 }

@@ -99,6 +99,10 @@ export class WorkflowLauncher {
     return this.deps.runStore.byId(id);
   }
 
+  liveRunOf(workflowId: string): WorkflowRunRow | undefined {
+    return this.deps.runStore.firstLive(workflowId);
+  }
+
   get(actor: Actor, id: string): WorkflowRunRow {
     const run = this.byId(id);
     return run && seesRun(actor, run) ? run : fail(notFound(`there is no workflow run ${id}`));

@@ -146,7 +146,7 @@ test("bad targets and times are refused and change nothing", async () => {
     [{ ...noteJob, workflow: "w" }, "not both"],
     [{ ...noteJob, input: "x" }, "input is for a workflow"],
     [{ folder: "app", job: "nite" }, 'did you mean "note"'],
-    [{ folder: "app", job: "@shell" }, "400 @shell cannot be scheduled"],
+    [{ folder: "app", job: "@shell" }, "400 @shell cannot be scheduled or triggered"],
     [{ workflow: "nothing" }, '404 there is no workflow "nothing"'],
     [{ ...noteJob, cron: "0 25 * * *" }, "hour: 25"],
     [{ ...noteJob, timezone: "Mars/Olympus" }, '"Mars/Olympus" is not a time zone'],
