@@ -40,7 +40,8 @@ export const jobSubject = (path: string, job: string): string => `job ${JSON.str
 export const workflowSubject = (id: string): string => `workflow ${id}`;
 
 /** Whoever stops a run, or refuses it approval, knows; and it says nothing of the job. */
-const isFailure = ({ state }: { state: StepState }): boolean => state === "failed" || state === "interrupted";
+export const isFailure = ({ state }: { state: StepState }): boolean =>
+  state === "failed" || state === "interrupted";
 
 function prepare(db: Db) {
   const isSubject = eq(failing.subject, sql.placeholder("subject"));

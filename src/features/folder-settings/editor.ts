@@ -2,17 +2,21 @@ import { type Actor, isAdmin } from "#core/actor.ts";
 import { forbidden, invalid } from "#core/errors.ts";
 import type { Events } from "#core/events.ts";
 import { seesFolder } from "#core/folder-scope.ts";
+import { type Page, pageOf } from "#core/page.ts";
 import { roles } from "#core/permissions.ts";
 import type { FolderServices } from "#features/folders/index.ts";
+import type { ProjectAgentServices } from "#features/project-agents/index.ts";
+import type { ProjectServices } from "#features/projects/index.ts";
 import type { Users } from "#features/users/users.ts";
 import { didYouMean } from "#lib/suggest.ts";
 import type { FolderSettings } from "./folder-settings.ts";
 import { parseHours } from "./hours.ts";
+import { changeReporting, type ReportingChanges, showReporting } from "./reporting.ts";
 import type { RuleStore } from "./store.ts";
 import type { Rules } from "./tables.ts";
 
 /** Lines come as a list or as text. A field left out stays; null or nothing clears it. */
-export interface RuleChanges {
+export interface RuleChanges extends ReportingChanges {
   allow?: string[] | string | null;
   hours?: string[] | string | null;
   approval?: boolean | null;
@@ -29,6 +33,9 @@ export interface RulesView {
   hours: string[];
   approval: boolean;
   timeout: number | null;
+  /** IDs. Absent when not set, and for those who do not see the project. */
+  reportTo?: string;
+  delegateTo?: string;
 }
 
 export interface FolderRulesView extends RulesView {
@@ -36,7 +43,13 @@ export interface FolderRulesView extends RulesView {
   jobs: Record<string, RulesView>;
 }
 
-interface Deps extends FolderServices {
+interface ListRequest {
+  folder?: string;
+  limit?: number;
+  cursor?: string | null;
+}
+
+interface Deps extends FolderServices, ProjectServices, ProjectAgentServices {
   store: RuleStore;
   folderSettings: FolderSettings;
   users: Users;
@@ -44,6 +57,7 @@ interface Deps extends FolderServices {
 }
 
 const mostOpenings = 500;
+const usualPage = 100;
 
 const isRole = (word: string): boolean => roles.some((role) => role === word);
 
@@ -52,9 +66,16 @@ export class RuleEditor {
   constructor(private readonly deps: Deps) {}
 
   /** The folders that have rules, those that have left the disk included. */
-  list(actor: Actor): FolderRulesView[] {
-    const folders = [...this.deps.store.all().keys()];
-    return folders.filter((folder) => seesFolder(actor, folder)).map((folder) => this.view(folder));
+  list(actor: Actor, { folder: only, limit, cursor }: ListRequest): Page<FolderRulesView> {
+    const views = [...this.deps.store.all().keys()]
+      .sort()
+      .values()
+      .filter((folder) => folder === (only ?? folder) && folder > (cursor ?? "") && seesFolder(actor, folder))
+      .map((folder) => this.view(actor, folder));
+    const isWhole = limit === undefined && !cursor;
+    return isWhole
+      ? { items: [...views], cursor: null }
+      : pageOf(views, limit ?? usualPage, (last) => last.folder);
   }
 
   update(actor: Actor, changes: FolderChanges): FolderRulesView {
@@ -67,7 +88,7 @@ export class RuleEditor {
     const jobs = new Map(before.map(({ id, ...rules }) => [id, rules]));
     for (const [name, jobChanges] of Object.entries(changes.jobs ?? {})) {
       const id = jobs.has(name) ? name : this.jobId(actor, folder, name);
-      const cleared = { allow: null, hours: null, approval: null, timeout: null };
+      const cleared = { allow: null, hours: null, approval: null, timeout: null, reportTo: null };
       jobs.set(id, this.apply(actor, jobs.get(id) ?? {}, jobChanges ?? cleared));
     }
     const kept = [...jobs].filter(([, rules]) => hasAny(rules)).map(([id, rules]) => ({ id, ...rules }));
@@ -77,7 +98,7 @@ export class RuleEditor {
     for (const topic of ["folder-settings", "folders"]) {
       events.publish({ topic }, (viewer) => seesFolder(viewer, folder));
     }
-    return this.view(folder);
+    return this.view(actor, folder);
   }
 
   /** Rules go by a job's own ID, so under an alias or a typing error they would restrict nothing. */
@@ -89,8 +110,9 @@ export class RuleEditor {
     return isBuiltIn ? name : folders.resolve(actor, { folder, job: name }).job;
   }
 
-  private apply(actor: Actor, before: Rules, { allow, hours, approval, timeout }: RuleChanges): Rules {
-    const rules = { ...before };
+  private apply(actor: Actor, before: Rules, changes: RuleChanges): Rules {
+    const { allow, hours, approval, timeout } = changes;
+    const rules = { ...before, reporting: changeReporting(this.deps, actor, before.reporting, changes) };
     if (allow !== undefined) rules.allow = this.parseAllow(linesOf(allow));
     if (hours !== undefined) rules.hours = checkedHours(linesOf(hours));
     if (approval !== undefined) rules.approval = approval || undefined;
@@ -126,13 +148,14 @@ export class RuleEditor {
     throw invalid(`the allow list's line "${line}" names nobody: there is no user or role "${name}"${hint}`);
   }
 
-  private view(folder: string): FolderRulesView {
+  private view(actor: Actor, folder: string): FolderRulesView {
     const { jobs = [], ...own } = this.deps.store.all().get(folder) ?? {};
-    const shown = ({ allow = [], hours = [], approval, timeout }: Rules): RulesView => ({
+    const shown = ({ allow = [], hours = [], approval, timeout, reporting }: Rules): RulesView => ({
       allow: allow.map((entry) => this.nameOf(entry)),
       hours,
       approval: approval ?? false,
       timeout: timeout ?? null,
+      ...showReporting(this.deps, actor, reporting),
     });
     return { folder, ...shown(own), jobs: Object.fromEntries(jobs.map((job) => [job.id, shown(job)])) };
   }

@@ -4,6 +4,7 @@ import { isWithin, rootFolder, seesFolder } from "#core/folder-scope.ts";
 import type { JobIdentity } from "#features/folders/types.ts";
 import type { Users } from "#features/users/users.ts";
 import { describeMinute, isOpen, minuteOfWeek, nextOpening, parseHours } from "./hours.ts";
+import type { Reporting } from "./reporting.ts";
 import type { RuleStore } from "./store.ts";
 import type { FolderRules, Rules } from "./tables.ts";
 import type { TimeZone } from "./time-zone.ts";
@@ -94,6 +95,18 @@ export class FolderSettings {
     );
     const timed = bindings.filter(({ rules }) => rules.timeout);
     return (timed.find(({ job }) => job !== undefined) ?? timed[0])?.rules.timeout;
+  }
+
+  /** Those set on the folder itself, without what it inherits. */
+  rulesOf(folder: string): FolderRules | undefined {
+    return this.store.all().get(folder);
+  }
+
+  /** The job's own, or else for a job that its folder declares that of the nearest folder that has one. */
+  reportingOf(target: JobIdentity): Reporting | undefined {
+    return this.bindings({ ...target, declared: true }).find(
+      ({ job, rules }) => rules.reporting && (target.declared || job !== undefined),
+    )?.rules.reporting;
   }
 
   /** Whether `other` is on an allow list, in a folder of theirs, that the actor is not on. */

@@ -1,5 +1,7 @@
 import type { Base } from "#core/base.ts";
 import type { FolderServices } from "#features/folders/index.ts";
+import type { ProjectAgentServices } from "#features/project-agents/index.ts";
+import type { ProjectServices } from "#features/projects/index.ts";
 import type { UserServices } from "#features/users/index.ts";
 import { RuleEditor } from "./editor.ts";
 import { FolderSettings } from "./folder-settings.ts";
@@ -12,7 +14,9 @@ export interface FolderSettingServices {
   instanceZone: TimeZone;
 }
 
-export function createFolderSettings(deps: Base & UserServices & FolderServices): FolderSettingServices {
+type Deps = Base & UserServices & ProjectServices & ProjectAgentServices & FolderServices;
+
+export function createFolderSettings(deps: Deps): FolderSettingServices {
   const store = new RuleStore(deps.db);
   const instanceZone = new TimeZone(deps.db);
   const folderSettings = new FolderSettings(store, deps.users, instanceZone);

@@ -2,11 +2,12 @@ import { z } from "zod";
 import { version } from "#config/version.ts";
 import type { Base } from "#core/base.ts";
 import { everyone } from "#core/events.ts";
-import { nameField } from "#core/fields.ts";
+import { cursorField, nameField } from "#core/fields.ts";
 import { operationsOn } from "#core/operation.ts";
 import { day, second } from "#lib/time.ts";
 import type { FolderRulesView } from "./editor.ts";
 import type { FolderSettingServices } from "./index.ts";
+import { reportingFields } from "./reporting.ts";
 
 const operation = operationsOn<Base & FolderSettingServices>();
 
@@ -33,19 +34,26 @@ const ruleFields = () => ({
     .max((365 * day) / second)
     .nullish()
     .describe("Seconds after which a run is stopped"),
+  ...reportingFields(),
 });
 
 export const folderSettingOperations = [
   operation({
     name: "list_folder_settings",
-    description: "The allow lists, hours and timeouts of each folder that has any, and of its jobs.",
+    description: "The rules of each folder that has any, and of its jobs. With `limit` it pages.",
     route: "GET /api/folder-settings",
     effect: "read",
     permission: "folder/view",
     credential: "agent",
-    handler: (_, { actor, folderRuleEditor }): { folders: FolderRulesView[] } => ({
-      folders: folderRuleEditor.list(actor),
+    input: () => ({
+      folder: nameField().optional().describe("Only this folder's own"),
+      limit: z.int().min(1).max(1000).optional(),
+      cursor: cursorField(),
     }),
+    handler(input, { actor, folderRuleEditor }): { folders: FolderRulesView[]; cursor?: string } {
+      const { items, cursor } = folderRuleEditor.list(actor, input);
+      return { folders: items, cursor: cursor ?? undefined };
+    },
   }),
 
   operation({
@@ -55,7 +63,7 @@ export const folderSettingOperations = [
     effect: "write",
     permission: "folder/edit",
     credential: "token",
-    audit: ["folder", "allow", "hours", "approval", "timeout", "jobs"],
+    audit: ["folder", "allow", "hours", "approval", "timeout", "reportTo", "delegateTo", "jobs"],
     input: () => ({
       folder: nameField(),
       ...ruleFields(),

@@ -1,4 +1,5 @@
 import { sqliteTable, text } from "drizzle-orm/sqlite-core";
+import type { Reporting } from "./reporting.ts";
 
 /** What a folder and a job can both have. A rule that is not set is absent, never empty. */
 export interface Rules {
@@ -8,6 +9,7 @@ export interface Rules {
   approval?: true;
   /** In seconds. */
   timeout?: number;
+  reporting?: Reporting;
 }
 
 export interface FolderRules extends Rules {

@@ -12,7 +12,7 @@ export interface StepOutcome {
   errorMessage: string | null;
 }
 
-/** Threads as the steps of a workflow. Every method can share the caller's transaction. */
+/** Threads that a workflow or a failure starts, and whose first turn it follows. Every method can share the caller's transaction. */
 export class ThreadSteps {
   /** Fires inside the transaction that ends any turn of any thread. */
   readonly turnEnded: Listeners<[threadId: string]>;
@@ -38,6 +38,11 @@ export class ThreadSteps {
     if (isOpen(turn)) return undefined;
     const state = turn.state === "done" ? "ok" : turn.state === "failed" ? "failed" : "stopped";
     return { state, reply: turn.reply ?? "", errorMessage: turn.errorMessage };
+  }
+
+  /** Whether the thread's first turn has yet to be sent to its machine. */
+  isWaiting(threadId: string): boolean {
+    return this.deps.turns.first(threadId)?.state === "queued";
   }
 
   /** A turn that a machine is running ends a moment later; any other ends now. */

@@ -52,7 +52,7 @@ export function FolderPage(): ReactNode {
           },
           { label: "History", icon: History, href: historyHref(path) },
           {
-            label: "Allow lists and hours",
+            label: "Rules and failure reports",
             icon: FolderLock,
             needs: "folder/view",
             href: `/settings${folderHref(path)}`,

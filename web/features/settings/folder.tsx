@@ -2,6 +2,7 @@ import { type ReactNode, useState } from "react";
 import type { FolderRulesView, RulesView } from "#features/folder-settings/editor.ts";
 import { useAction, useApi } from "#web/api/hooks.ts";
 import { usePathAfter } from "#web/api/location.ts";
+import { FolderReporting } from "#web/features/failure-reports/settings.tsx";
 import { Button } from "#web/ui/button.tsx";
 import { FormDialog } from "#web/ui/dialog.tsx";
 import { Form, SubmitButton } from "#web/ui/form.tsx";
@@ -14,7 +15,7 @@ import { RuleFields, ruleColumns, rulesOf } from "./rules.tsx";
 
 export function FolderPage(): ReactNode {
   const folder = usePathAfter("/settings/folders");
-  const settings = useApi("GET /api/folder-settings", {}, { live: ["folder-settings"] });
+  const settings = useApi("GET /api/folder-settings", { folder }, { live: ["folder-settings"] });
   return (
     <Page
       title={folderName(folder)}
@@ -97,6 +98,7 @@ function FolderRules({ folder, saved }: { folder: string; saved: FolderRulesView
           ]}
         />
       </Section>
+      <FolderReporting folder={folder} jobs={[...jobs]} />
       {editing !== undefined && (
         <FormDialog
           title={`Rules of ${editing}`}

@@ -4,6 +4,7 @@ import type { ProjectView } from "#features/projects/views.ts";
 import { useAction, useApi, useApiAll } from "#web/api/hooks.ts";
 import { useQueryParams } from "#web/api/location.ts";
 import { useMe } from "#web/api/me.ts";
+import { Standbys } from "#web/features/failure-reports/standbys.tsx";
 import { useBaseLink } from "#web/features/settings/connect.tsx";
 import { Button, LinkButton } from "#web/ui/button.tsx";
 import { CopyField } from "#web/ui/code.tsx";
@@ -58,6 +59,7 @@ function ProjectMachines({ project }: { project: ProjectView }): ReactNode {
         </Section>
       )}
       <Connect project={project} />
+      <Standbys project={project} hasMachine={profiles.length > 0} />
       <BudgetForm project={project} />
     </>
   );

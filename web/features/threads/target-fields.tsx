@@ -22,6 +22,8 @@ interface TargetProps {
   onChange(target: Target): void;
   /** Offers only this project's machines. */
   projectId?: string;
+  /** For threads that failures start: each has an agent, and a branch that its task names. */
+  forStandby?: boolean;
 }
 
 /** Where and how a thread runs. */
@@ -69,6 +71,7 @@ function fitTo({ profileId, paths, availableClis }: ProfileView, target: Target)
 function Choices({
   value,
   onChange,
+  forStandby,
   profiles,
   profile,
 }: TargetProps & { profiles: ProfileView[]; profile: ProfileView }): ReactNode {
@@ -103,7 +106,7 @@ function Choices({
     disabled: kind === "worktree" && !!worktree,
   }));
   const agentOptions = [
-    { value: "", label: "None" },
+    { value: "", label: "None", disabled: forStandby },
     ...agents.map(({ projectAgentId, name }) => ({ value: projectAgentId, label: name })),
   ];
 
@@ -160,7 +163,9 @@ function Choices({
           </Field>
         )}
       </div>
-      <WorktreeFields value={worktree} parentPathId={pathId} onChange={(worktree) => set({ worktree })} />
+      {!forStandby && (
+        <WorktreeFields value={worktree} parentPathId={pathId} onChange={(worktree) => set({ worktree })} />
+      )}
     </>
   );
 }

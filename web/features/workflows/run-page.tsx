@@ -6,6 +6,7 @@ import { useAction, useApi } from "#web/api/hooks.ts";
 import { useQueryParams } from "#web/api/location.ts";
 import { useClaudeProblem } from "#web/features/claude/use-problem.ts";
 import { ClaudeWork } from "#web/features/claude/work.tsx";
+import { WorkflowRunReports } from "#web/features/failure-reports/reports.tsx";
 import { UserName } from "#web/ui/avatar.tsx";
 import { StateBadge } from "#web/ui/badge.tsx";
 import { Button, TextLink } from "#web/ui/button.tsx";
@@ -107,6 +108,7 @@ function About({ run }: { run: RunDetails }): ReactNode {
   return (
     <>
       {error && <Notice tone="danger">{sentence(error)}</Notice>}
+      <WorkflowRunReports run={run} />
       <Facts
         facts={{
           "Started by": <UserName name={user} />,

@@ -5,6 +5,7 @@ import type { WorkflowRun } from "#features/workflows/run-views.ts";
 import type { Outline, Workflow } from "#features/workflows/views.ts";
 import { useAction, useApi, useApiList } from "#web/api/hooks.ts";
 import { navigate } from "#web/api/location.ts";
+import { WorkflowReporting } from "#web/features/failure-reports/settings.tsx";
 import { ScheduleSection } from "#web/features/schedules/schedule-section.tsx";
 import { Badge, lookOf } from "#web/ui/badge.tsx";
 import { LinkButton } from "#web/ui/button.tsx";
@@ -46,6 +47,7 @@ export function WorkflowPage(): ReactNode {
           <>
             <Steps workflow={workflow} />
             <ScheduleSection target={{ workflow: workflow.id }} />
+            <WorkflowReporting workflow={workflow} />
             <Runs workflow={workflow} />
           </>
         )}
