@@ -2,6 +2,7 @@ import { expect } from "bun:test";
 import { controls, expectSoon, projectTest } from "#tests/support/board.ts";
 import { expectAccessible } from "#tests/support/browser.ts";
 import type { Json } from "#tests/support/caller.ts";
+import { until } from "#tests/support/until.ts";
 import { seedTasks } from "../../scripts/bench/seeds/tasks.ts";
 
 projectTest("MOVE", "cards move by drag and by keyboard, and follow an agent's changes", async (project) => {
@@ -174,17 +175,32 @@ projectTest("BULK", "bulk edits, the archive and the trash", async (project) => 
 
 projectTest(
   "BIG",
-  "a board of more than one page renders only what is in view, and reaches its end",
+  "a large board loads each column as far as it is scrolled, and selects all of it",
   async (project) => {
     const { server, ada, projectId, open, add } = project;
-    seedTasks(server.db, projectId, ada.id, 10_000);
-    await add("The last one");
+    seedTasks(server.db, projectId, ada.id, 4000);
+    await add("The last one", { name: "Late", status: "Triage" });
     await using page = await open();
+    const { button, link } = controls(page);
     const column = page.getByRole("region", { name: "To Do" });
-    await column.getByText("2,499").waitFor();
+    await column.getByText("1,000", { exact: true }).waitFor();
+    await link("Late").waitFor();
     expect(await page.locator("[data-task]").count()).toBeLessThan(80);
-    await column.getByRole("list").evaluate((list) => list.parentElement?.scrollTo(0, list.scrollHeight));
-    await column.getByRole("link", { name: "The last one" }).waitFor();
+    const loaded = async () =>
+      Number(await column.getByRole("listitem").first().getAttribute("aria-setsize"));
+    expect(await loaded()).toBeLessThan(200);
+    await until(async () => {
+      await column.getByRole("list").evaluate((list) => list.parentElement?.scrollTo(0, list.scrollHeight));
+      return link("The last one").count();
+    });
+    await page.keyboard.press("Control+a");
+    await page.getByText("4,002 selected").waitFor();
+
+    await button("Grouped by Status").click();
+    await page.getByRole("menuitemcheckbox", { name: "Owner" }).click();
+    await page.getByRole("region", { name: "No owner" }).getByText("3,999", { exact: true }).waitFor();
+    await page.goto(new URL("?view=list&assignee=ada", page.url()).href);
+    await expectSoon(() => page.locator("[data-task]").count(), 3);
   },
 );
 

@@ -46,7 +46,7 @@ export interface ReadOptions {
   rest?: number;
 }
 
-function queryOptions({ live, enabled, keepPrevious, every, rest }: ReadOptions): object {
+export function queryOptions({ live, enabled, keepPrevious, every, rest }: ReadOptions): object {
   return {
     meta: { live, rest },
     enabled,

@@ -2,11 +2,10 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Db } from "#db/database.ts";
 import type { Users } from "#features/users/users.ts";
 import { once } from "#lib/once.ts";
-import { inColumns, type TaskColumns } from "./columns.ts";
+import type { TaskColumns } from "./columns.ts";
 import { Cursors } from "./cursor.ts";
 import type { TaskLabels } from "./labels.ts";
 import type { TaskLists } from "./lists.ts";
-import { pastLastRank } from "./ranks.ts";
 import { openBlockers, readySql } from "./readiness.ts";
 import type { SearchIndex } from "./search-index.ts";
 import { shownSubtasks } from "./summaries.ts";
@@ -59,6 +58,8 @@ export interface BoardPage {
   cards: Card[];
   /** The tasks in the chosen list and statuses, before the other filters. */
   total: number;
+  /** The same by status. */
+  totals: Partial<Record<Status, number>>;
   cursor: string | null;
 }
 
@@ -75,15 +76,13 @@ interface Deps {
 const anyOf = (column: string, values: string): string =>
   `($${values} IS NULL OR ifnull(${column}, 'none') IN (SELECT value FROM json_each($${values})))`;
 
-/** Other requests get a turn after this many tasks. */
-const sliceSize = 2000;
-
-const pageSql = `
-  SELECT seq FROM tasks INDEXED BY tasks_column WHERE ${inColumns} AND rank > $after AND rank <= $until ORDER BY rank`;
+/** Unless `limit` asks for more cards than this. Other requests then get a turn after each slice. */
+const mostLookedAt = 2000;
+const sliceSize = 1000;
 
 const cardsSql = `
   WITH page AS MATERIALIZED (SELECT value AS seq FROM json_each($seqs))
-  SELECT number, name, status, priority, type_key, agent_id, due_date, nullif(tags, '[]'), assignee_id,
+  SELECT seq, number, name, status, priority, type_key, agent_id, due_date, nullif(tags, '[]'), assignee_id,
     list_id, label_id,
     iif(parent_id IS NULL, NULL, (SELECT number FROM tasks AS parent WHERE parent.id = tasks.parent_id)),
     (SELECT '[' || sum(child.status IN ('${closedStatuses.join("', '")}')) || ',' || count(*) || ']' ${shownSubtasks}),
@@ -101,9 +100,10 @@ const cardsSql = `
       SELECT rowid FROM task_search WHERE words MATCH $words AND +rowid IN page
         AND rowid BETWEEN (SELECT min(seq) FROM page) AND (SELECT max(seq) FROM page)
     ))
-  ORDER BY rank`;
+  ORDER BY rank LIMIT $limit + 0`;
 
 type Row = [
+  seq: number,
   number: number,
   name: string,
   status: Status,
@@ -121,16 +121,12 @@ type Row = [
 ];
 
 /**
- * Cards in board order. A page looks at no more than `limit` tasks, which bounds its time whatever
+ * Cards in board order. A page stops looking after some thousand tasks, which bounds its time whatever
  * the filters. So a page may be short, even empty, and still have a cursor.
  */
 export class Board {
   private readonly statements = once(() => ({
-    page: this.deps.db.$client.prepare(pageSql),
     cards: this.deps.db.$client.prepare(cardsSql),
-    rankAhead: this.deps.db.$client.prepare<{ rank: string }, [string, string, string, number]>(
-      "SELECT rank FROM tasks WHERE project_id = ? AND state = ? AND rank > ? ORDER BY rank LIMIT 2 OFFSET ?",
-    ),
   }));
 
   constructor(private readonly deps: Deps) {}
@@ -140,26 +136,34 @@ export class Board {
     const { taskColumns } = this.deps;
     const state = query.archived ? "archived" : "active";
     const columns = taskColumns.select(project.id, [state], query);
-    const total = taskColumns.total(columns);
-
+    const counts = { total: taskColumns.total(columns), totals: taskColumns.totals(columns) };
+    const filters = { ...this.filters(access, query), state };
+    // A position is a rank, so a cursor of the whole board also carries on in one of its columns.
     const cursors = new Cursors("board", project.id, state);
-    const after = cursors.read(query.cursor) ?? "";
-    const [last, next] =
-      total > query.limit ? this.statements().rankAhead.all(project.id, state, after, query.limit - 1) : [];
-    const until = next && last ? last.rank : pastLastRank;
-    const seqs = this.statements()
-      .page.values({ ...columns, after, until })
-      .flat();
-    const filters = this.filters(access, query);
+    let after = cursors.read(query.cursor) ?? "";
+
     const cards: Card[] = [];
-    for (let start = 0; start < seqs.length; start += sliceSize) {
-      if (start > 0) await nextTurn();
-      const slice = JSON.stringify(seqs.slice(start, start + sliceSize));
-      cards.push(
-        ...this.cards(access, this.statements().cards.values({ ...filters, state, seqs: slice }) as Row[]),
-      );
+    for (let looked = 0; ; ) {
+      const size = Math.min(sliceSize, query.limit + looked);
+      const ahead = taskColumns.after(columns, after, size + 1, query.readiness === "ready");
+      const slice = ahead.slice(0, size);
+      const seqs = JSON.stringify(slice.map(({ seq }) => seq));
+      const rows = this.statements().cards.values({
+        ...filters,
+        seqs,
+        limit: query.limit - cards.length,
+      }) as Row[];
+      cards.push(...this.cards(access, rows));
+
+      const isFull = cards.length === query.limit;
+      const last = isFull ? slice.find(({ seq }) => seq === rows.at(-1)?.[0]) : slice.at(-1);
+      if (!last || last === ahead.at(-1)) return { cards, ...counts, cursor: null };
+      after = last.position;
+      looked += size;
+      if (isFull || looked >= Math.max(query.limit, mostLookedAt))
+        return { cards, ...counts, cursor: cursors.write(after) };
+      if (looked > mostLookedAt) await nextTurn();
     }
-    return { cards, total, cursor: next ? cursors.write(until) : null };
   }
 
   private filters(
@@ -194,6 +198,7 @@ export class Board {
     const labelNames = new Map(taskLabels.all(project.id).map(({ id, name }) => [id, name]));
     return rows.map(
       ([
+        ,
         number,
         name,
         status,

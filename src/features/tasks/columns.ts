@@ -2,6 +2,7 @@ import type { Statement } from "bun:sqlite";
 import type { Db } from "#db/database.ts";
 import { once } from "#lib/once.ts";
 import type { TaskLists } from "./lists.ts";
+import { readySql } from "./readiness.ts";
 import { type State, type Status, statuses } from "./values.ts";
 
 /** Some lists, states and statuses, each as a JSON array: the parameters of `inColumns`. */
@@ -12,14 +13,34 @@ export interface Columns {
 }
 
 /** Both `tasks` and `task_counts` are indexed by these three, so neither is ever scanned. */
-export const inColumns = `list_id IN (SELECT value FROM json_each($lists))
+const inColumns = `list_id IN (SELECT value FROM json_each($lists))
   AND state IN (SELECT value FROM json_each($states))
   AND status IN (SELECT value FROM json_each($statuses))`;
 
-/** Selects and counts the board columns of a project. */
+/** A task on a page, and where the next page starts if this one ends with it. */
+export interface Found {
+  seq: number;
+  position: string;
+}
+
+/** Selects, reads and counts the board columns of a project. */
 export class TaskColumns {
   private readonly sum = once(() => this.prepareSum("task_counts"));
   private readonly waitingSum = once(() => this.prepareSum("task_waiting_counts"));
+
+  private readonly sums = once(() =>
+    this.db.$client.prepare(
+      `SELECT status, sum(count) FROM task_counts WHERE ${inColumns} AND count GROUP BY status`,
+    ),
+  );
+
+  private readonly walks = once(() => {
+    // SQLite leaves each column as soon as its ranks are past the page.
+    const prepare = (index: string, test: string) =>
+      this.db.$client.prepare<Found, [Record<string, string | number>]>(`SELECT seq, rank AS position
+        FROM tasks INDEXED BY ${index} WHERE ${inColumns} AND ${test} AND rank > $rank ORDER BY rank LIMIT $limit + 0`);
+    return { all: prepare("tasks_column", "true"), ready: prepare("tasks_ready", readySql) };
+  });
 
   constructor(
     private readonly db: Db,
@@ -37,8 +58,18 @@ export class TaskColumns {
     };
   }
 
+  /** The tasks past a rank, in board order. */
+  after(columns: Columns, rank: string, limit: number, onlyReady: boolean): Found[] {
+    return this.walks()[onlyReady ? "ready" : "all"].all({ ...columns, rank, limit });
+  }
+
   total(columns: Columns): number {
     return this.sum().get(columns)?.total ?? 0;
+  }
+
+  /** Only the statuses that have tasks. */
+  totals(columns: Columns): Partial<Record<Status, number>> {
+    return Object.fromEntries(this.sums().values({ ...columns }));
   }
 
   /** For columns of open tasks. */

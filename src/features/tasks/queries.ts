@@ -6,10 +6,9 @@ import type { Project } from "#features/projects/tables.ts";
 import type { Users } from "#features/users/users.ts";
 import { once } from "#lib/once.ts";
 import { fromNow } from "#lib/time.ts";
-import { inColumns, type TaskColumns } from "./columns.ts";
+import type { Found, TaskColumns } from "./columns.ts";
 import { Cursors } from "./cursor.ts";
 import type { TaskLists } from "./lists.ts";
-import { readySql } from "./readiness.ts";
 import type { Facets, Hit, SearchIndex } from "./search-index.ts";
 import type { TaskSummaries, TaskSummary } from "./summaries.ts";
 import type { ProjectAccess, Tasks } from "./tasks.ts";
@@ -51,30 +50,16 @@ interface Deps {
   searchIndex: SearchIndex;
 }
 
-/** A task on a page, and where the next page starts if this one ends with it. */
-interface Found {
-  seq: number;
-  position: string;
-}
-
 const batchSize = 64;
 
 /** Pages of a project's tasks. Each costs the same however many tasks there are. */
 export class TaskQueries {
-  private readonly statements = once(() => {
-    const prepare = (sql: string) =>
-      this.deps.db.$client.prepare<Found, [Record<string, string | number>]>(sql);
-    return {
-      // SQLite leaves each column as soon as its ranks are past the page.
-      list: prepare(`SELECT seq, rank AS position FROM tasks INDEXED BY tasks_column
-        WHERE ${inColumns} AND rank > $after ORDER BY rank LIMIT $limit + 0`),
-      ready: prepare(`SELECT seq, rank AS position FROM tasks INDEXED BY tasks_ready
-        WHERE ${inColumns} AND ${readySql} AND rank > $after ORDER BY rank LIMIT $limit + 0`),
-      deleted: prepare(`SELECT seq, deleted_at || ' ' || id AS position FROM tasks
-        WHERE project_id = $projectId AND deleted_at > $oldest AND (deleted_at, id) < ($at, $id) AND deleted_with = id
-        ORDER BY deleted_at DESC, id DESC LIMIT $limit + 0`),
-    };
-  });
+  private readonly deleted = once(() =>
+    this.deps.db.$client.prepare<Found, [Record<string, string | number>]>(`
+      SELECT seq, deleted_at || ' ' || id AS position FROM tasks
+      WHERE project_id = $projectId AND deleted_at > $oldest AND (deleted_at, id) < ($at, $id) AND deleted_with = id
+      ORDER BY deleted_at DESC, id DESC LIMIT $limit + 0`),
+  );
 
   constructor(private readonly deps: Deps) {}
 
@@ -87,10 +72,9 @@ export class TaskQueries {
       : query.statuses;
     const states: State[] = includeArchived && !ready ? ["active", "archived"] : ["active"];
     const columns = taskColumns.select(project.id, states, { listId, statuses });
-    const kind = ready ? "ready" : "list";
-    const cursors = new Cursors(kind, project.id, includeArchived, listId, statuses);
+    const cursors = new Cursors(ready ? "ready" : "list", project.id, includeArchived, listId, statuses);
     const after = cursors.read(query.cursor) ?? "";
-    const found = this.statements()[kind].all({ ...columns, after, limit: query.limit + 1 });
+    const found = taskColumns.after(columns, after, query.limit + 1, ready);
     const total = ready ? taskColumns.readyTotal(columns) : taskColumns.total(columns);
     return { ...this.page(project, found, query, cursors), total };
   }
@@ -121,12 +105,7 @@ export class TaskQueries {
     const cursors = new Cursors("trash", project.id);
     const [at = "~", id = ""] = cursors.read(query.cursor)?.split(" ") ?? [];
     const bounds = { oldest: fromNow(-restorePeriod), at, id, limit: query.limit + 1 };
-    return this.page(
-      project,
-      this.statements().deleted.all({ projectId: project.id, ...bounds }),
-      query,
-      cursors,
-    );
+    return this.page(project, this.deleted().all({ projectId: project.id, ...bounds }), query, cursors);
   }
 
   /** Null asks for tasks with no owner or agent. A name that means nobody matches nothing. */

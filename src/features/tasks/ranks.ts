@@ -5,7 +5,7 @@ import type { Task } from "./tables.ts";
 import { states } from "./values.ts";
 
 /** Sorts after every rank. */
-export const pastLastRank = "~";
+const pastLastRank = "~";
 
 /**
  * Makes ranks. A new one lies between two that are neighbours in the whole project, not just on the

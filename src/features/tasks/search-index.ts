@@ -106,10 +106,13 @@ export class SearchIndex {
     const named = phrases.map((words) => whole(words.map(inName))).join(" ");
     const anywhere = phrases.map(whole).join(" AND ");
     const started = this.matchExpression(query);
+    // FTS5 moves all terms of an AND in step, and a filter that most tasks pass is slow to move. A NOT, here of
+    // a word that no task has, keeps the query's words together, so the filter moves only to where they all are.
+    const filtered = (words: string | undefined): string => `(((${words}) NOT _) AND ${filter})`;
     return [
-      `${filter} AND ${named}`,
-      `(${filter} AND ${anywhere}) NOT (${named})`,
-      ...(started === anywhere ? [] : [`(${filter} AND ${started}) NOT (${anywhere})`]),
+      filtered(named),
+      `${filtered(anywhere)} NOT (${named})`,
+      ...(started === anywhere ? [] : [`${filtered(started)} NOT (${anywhere})`]),
     ];
   }
 }

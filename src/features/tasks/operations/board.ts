@@ -18,7 +18,7 @@ export const boardOperations = [
   operation({
     name: "get_board",
     description:
-      "A project's tasks as compact cards in board order. A page looks at `limit` tasks; follow the cursor until it is null.",
+      "A project's tasks as compact cards in board order. A page has at most `limit`, and under filters maybe none; follow the cursor until it is null.",
     route: "GET /api/projects/:projectId/board",
     ...trackerRead,
     input: () => ({
@@ -36,7 +36,7 @@ export const boardOperations = [
       tags: filterField("Any of these"),
       dueBy: z.iso.date().optional(),
       readiness: z.enum(["ready", "blocked"]).optional(),
-      limit: limitField(10_000, 10_000),
+      limit: limitField(500, 10_000),
       cursor: cursorField(),
     }),
     handler: ({ projectId, ...query }, { actor, tasks, taskBoard }): Promise<BoardPage> =>

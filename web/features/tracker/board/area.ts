@@ -19,6 +19,10 @@ export interface Area {
   /** With `through`, selects all from the cursor to this card. */
   select(card: Card, through?: boolean): void;
   selectAll(cards: Card[]): void;
+  /** Also the cards that are not loaded yet. */
+  selectEverything(): void;
+  /** Tells that a card has come into view, so that its group loads on in time. */
+  reach(card: Card, group: Group): void;
   pick(field: Field, cards: Card[], anchor: Element): void;
   /** Gives a card the value of a group, and a place in it. */
   move(card: Card, group: Group, place: Place): void;

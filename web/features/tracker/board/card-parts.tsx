@@ -1,5 +1,5 @@
 import { ListChecks, Lock, Plus } from "lucide-react";
-import { type ComponentProps, type MouseEvent, type ReactNode, useRef } from "react";
+import { type ComponentProps, type MouseEvent, type ReactNode, useEffect, useRef } from "react";
 import type { Card } from "#features/tasks/board.ts";
 import { basePath } from "#web/api/client.ts";
 import { navigate } from "#web/api/location.ts";
@@ -27,7 +27,10 @@ export function GroupHeading({ group, ...props }: ComponentProps<"div"> & { grou
     <div {...props}>
       {group.glyph}
       <h2>{group.label}</h2>
-      <span className={styles.count}>{group.cards.length.toLocaleString("en")}</span>
+      <span className={styles.count}>
+        {(group.total ?? group.cards.length).toLocaleString("en")}
+        {group.isCut && !group.total && "+"}
+      </span>
       {canEdit && !group.isRetired && (
         <IconButton
           size="sm"
@@ -45,9 +48,10 @@ export function CardFrame({
   group,
   ...props
 }: ComponentProps<"div"> & CardProps & { group: Group }): ReactNode {
-  const { canEdit, selected, opened } = useArea();
+  const { canEdit, selected, opened, reach } = useArea();
   const frame = useRef<HTMLDivElement>(null);
   useCardDrag(frame, card.refId, group, canEdit);
+  useEffect(() => reach(card, group));
   return (
     <div
       ref={frame}

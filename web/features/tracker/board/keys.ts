@@ -65,7 +65,12 @@ function carry(
   const side = across || (layout === "list" && !passed ? down : 0);
   const next = side ? beside(area.groups, group, side, ({ isRetired }) => !isRetired) : undefined;
   if (passed) area.move(card, group, { [down < 0 ? "beforeId" : "afterId"]: passed.refId });
-  else if (next) area.move(card, next, down < 0 ? {} : { beforeId: next.cards[0]?.refId });
+  else if (next)
+    area.move(
+      card,
+      next,
+      down < 0 ? { afterId: next.cards.at(-1)?.refId } : { beforeId: next.cards[0]?.refId },
+    );
 }
 
 /** The keyboard's way around the board and the list. `chosen` are the selected cards. */
@@ -86,7 +91,7 @@ export function useAreaKeys(area: Area, chosen: Card[], layout: View["layout"]):
     const anchor = linkOf(at?.card.refId) ?? linkOf(chosen[0]?.refId);
     if (ctrlKey || metaKey) {
       if (key !== "a" || !area.canEdit) return false;
-      area.selectAll(area.groups.flatMap(({ cards }) => cards));
+      area.selectEverything();
     } else if (step && !shiftKey) goTo(neighbour(area.groups, at, step));
     else if (!area.canEdit) return false;
     else if (step && at) {

@@ -2,6 +2,7 @@ import { type ReactNode, useEffect, useMemo, useState } from "react";
 import type { Card } from "#features/tasks/board.ts";
 import { useQueryParams } from "#web/api/location.ts";
 import { VisuallyHidden } from "#web/ui/layout.tsx";
+import { toast } from "#web/ui/toast.tsx";
 import { useRoleRefusal } from "../frame/project.ts";
 import { useTaskEdits } from "../properties/edits.ts";
 import { useOptions } from "../properties/options.tsx";
@@ -10,6 +11,7 @@ import type { Changes } from "../properties/properties.ts";
 import { pickProperty } from "../properties/property-button.tsx";
 import { type Area, AreaContext, linkOf } from "./area.ts";
 import { BulkBar } from "./bulk-bar.tsx";
+import type { LoadedCards } from "./cards.ts";
 import { Columns } from "./columns.tsx";
 import { useDrops } from "./drag.ts";
 import { useAreaKeys } from "./keys.ts";
@@ -17,14 +19,18 @@ import { Rows } from "./rows.tsx";
 import { groupCards, groupings, useView } from "./view.ts";
 
 interface TaskAreaProps {
-  cards: Card[];
+  board: LoadedCards;
   tags: string[];
   empty: ReactNode;
   onCreate(defaults: Changes): void;
 }
 
+/** A group loads on once one of its last so many cards is in view. */
+const lookAhead = 30;
+
 /** The cards as a board or a list, with their cursor and selection. */
-export function TaskArea({ cards, tags, empty, onCreate }: TaskAreaProps): ReactNode {
+export function TaskArea({ board, tags, empty, onCreate }: TaskAreaProps): ReactNode {
+  const { cards, cut } = board;
   const [{ task: opened }] = useQueryParams();
   const view = useView();
   const options = useOptions();
@@ -33,7 +39,7 @@ export function TaskArea({ cards, tags, empty, onCreate }: TaskAreaProps): React
   const [cursor, setCursor] = useState(opened);
   const [selected, setSelected] = useState<ReadonlySet<string>>(new Set());
   const [announcement, announce] = useState("");
-  const groups = useMemo(() => groupCards(cards, view, options), [cards, view, options]);
+  const groups = useMemo(() => groupCards({ cards, cut }, view, options), [cards, cut, view, options]);
   // What a filter hides is not edited, even if it was selected before.
   const chosen = useMemo(() => cards.filter(({ refId }) => selected.has(refId)), [cards, selected]);
   const { field } = groupings[view.grouping];
@@ -48,6 +54,10 @@ export function TaskArea({ cards, tags, empty, onCreate }: TaskAreaProps): React
     selected,
     setCursor,
     selectAll,
+    selectEverything: () => void board.loadAll().then(selectAll, toast.error),
+    reach(card, { value, cards: loaded }): void {
+      if (cut.has(value) && loaded.includes(card, -lookAhead)) board.loadMore(value);
+    },
     select(card, through): void {
       const order = groups.flatMap((group) => group.cards);
       const [from, to] = [order.findIndex(({ refId }) => refId === cursor), order.indexOf(card)];

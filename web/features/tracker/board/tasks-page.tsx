@@ -1,7 +1,5 @@
 import { Download, FileUp, Keyboard, Plus } from "lucide-react";
-import { type ReactNode, useEffect, useMemo, useState } from "react";
-import type { Card } from "#features/tasks/board.ts";
-import { useApiList } from "#web/api/hooks.ts";
+import { type ReactNode, useMemo, useState } from "react";
 import { useQueryParams } from "#web/api/location.ts";
 import { Button, LinkButton } from "#web/ui/button.tsx";
 import { showDialog } from "#web/ui/confirm.tsx";
@@ -14,10 +12,10 @@ import { Loaded, Notice } from "#web/ui/states.tsx";
 import { useProject, useRoleRefusal } from "../frame/project.ts";
 import { InProject, ProjectPage } from "../frame/project-page.tsx";
 import { exportUrl } from "../links.ts";
-import { useWithPending } from "../properties/edits.ts";
 import { WithOptions } from "../properties/options.tsx";
 import type { Changes } from "../properties/properties.ts";
 import styles from "./board.module.css";
+import { useCards, wholeBoard } from "./cards.ts";
 import { NoTasks } from "./no-tasks.tsx";
 import { TaskArea } from "./task-area.tsx";
 import { Toolbar } from "./toolbar.tsx";
@@ -27,10 +25,6 @@ const TaskPanel = onDemand(() => import("../task/task-panel.tsx"), "TaskPanel");
 const NewTaskDialog = onDemand(() => import("./new-task.tsx"), "NewTaskDialog");
 const KeysDialog = onDemand(() => import("./keys-dialog.tsx"), "KeysDialog");
 const Trash = onDemand(() => import("./trash.tsx"), "Trash");
-
-/** Past this many cards, the rest load on request. */
-const mostLoaded = 50_000;
-const noCards: Card[] = [];
 
 const showKeys = (): void => showDialog((close) => <KeysDialog onClose={close} />);
 
@@ -53,17 +47,9 @@ function Tasks(): ReactNode {
   useHotkey(refusal ? undefined : "c", () => setCreating({}));
   useHotkey("?", showKeys);
 
-  const query = useApiList("GET /api/projects/:projectId/board", { projectId, ...view.input }, "cards", {
-    live: [`tasks/${projectId}`],
-    keepPrevious: true,
-    enabled: view.place !== "trash",
-  });
-  const cards = useWithPending(query.data ?? noCards);
+  const board = useCards(view);
+  const { cards } = board;
   const tags = useMemo(() => [...new Set(cards.flatMap((card) => card.tags ?? []))].sort(), [cards]);
-  const isCut = Boolean(query.loadMore) && cards.length >= mostLoaded;
-  useEffect(() => {
-    if (!isCut) query.loadMore?.();
-  });
 
   const importHref = `${path}/settings/transfer`;
   const create = (
@@ -110,19 +96,19 @@ function Tasks(): ReactNode {
           {view.place === "trash" ? (
             <Trash />
           ) : (
-            <Loaded query={query}>
+            <Loaded query={board.query}>
               {() => (
                 <>
-                  {isCut && (
-                    <Notice action={<Button onClick={query.loadMore}>Load more</Button>}>
+                  {board.isCapped && (
+                    <Notice action={<Button onClick={() => board.loadMore(wholeBoard)}>Load more</Button>}>
                       These are the first {count(cards.length, "task")}. A list, a filter or a search reaches
                       the rest.
                     </Notice>
                   )}
                   <TaskArea
-                    cards={cards}
+                    board={board}
                     tags={tags}
-                    empty={!query.loadMore && <NoTasks start={start} />}
+                    empty={board.cut.size === 0 && <NoTasks start={start} />}
                     onCreate={setCreating}
                   />
                 </>

@@ -6,6 +6,7 @@ import { useQueryParams } from "#web/api/location.ts";
 import { dayFromNow } from "../properties/days.ts";
 import { type Choice, choiceOf, type Options, useOptions } from "../properties/options.tsx";
 import { type Changes, type Field, properties } from "../properties/properties.ts";
+import { type Cards, wholeBoard } from "./cards.ts";
 
 /** What the page's link says: which tasks to show, and how. */
 
@@ -113,10 +114,13 @@ export function useView(): View {
 /** A column of the board, or a part of the list. */
 export interface Group extends Choice {
   cards: Card[];
+  /** Whether it may go on past its cards, and how long it then is, if that is known. */
+  isCut: boolean;
+  total: number | undefined;
 }
 
 /** Empty groups stay, as places to drop a card, unless they take none or a filter rules them out. */
-export function groupCards(cards: Card[], { grouping, filters }: View, options: Options): Group[] {
+export function groupCards({ cards, cut }: Cards, { grouping, filters }: View, options: Options): Group[] {
   const { field } = groupings[grouping];
   const byValue = Map.groupBy(cards, (card) => card[field] ?? "");
   const wanted = filters[grouping];
@@ -129,5 +133,7 @@ export function groupCards(cards: Card[], { grouping, filters }: View, options: 
   return [...listed, ...unlisted.map((value) => choiceOf(options, field, value))].map((choice) => ({
     ...choice,
     cards: byValue.get(choice.value) ?? [],
+    isCut: cut.has(choice.value) || cut.has(wholeBoard),
+    total: cut.get(choice.value),
   }));
 }
