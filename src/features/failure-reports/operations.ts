@@ -61,6 +61,7 @@ export const failureReportOperations = [
     effect: "read",
     permission: "signed-in",
     credential: "agent",
+    narrowable: true,
     input: () => ({ folder: nameField(), dir: nameField().optional(), cursor: cursorField() }),
     handler(
       { cursor, ...place },
@@ -77,6 +78,7 @@ export const failureReportOperations = [
     effect: "read",
     permission: "signed-in",
     credential: "agent",
+    narrowable: true,
     input: () => ({ id: nameField() }),
     handler({ id }, { actor, runs, outcomes, reportingViews }): RunReports {
       const run = runs.get(actor, id);

@@ -101,7 +101,7 @@ export class Reporter {
     const report = paragraphs(`${headline(news, config.url)}.`, account(news, findings));
     const outlook = isFlaky
       ? "It keeps failing and passing by turns, so this task stays open until it has passed for a day."
-      : "This task closes when it next passes.";
+      : "This task closes with the next pass.";
     const agent = agentId ? projectAgents.byId(agentId) : undefined;
     const evidence = findings.filter(isEvidence);
     const task = taskEdits.create(access, {

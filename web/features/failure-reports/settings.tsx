@@ -52,8 +52,12 @@ export function FolderReporting({ folder, jobs }: { folder: string; jobs: string
   return (
     <Section title={title} description={description} actions={add}>
       <Card>
-        <Setting label="Every job" reporting={data.reporting} isInherited={data.isInherited}>
-          {change("every job")}
+        <Setting
+          label={own.size > 0 ? "Other jobs" : "Every job"}
+          reporting={data.reporting}
+          isInherited={data.isInherited}
+        >
+          {change("the folder")}
         </Setting>
         {Array.from(own, ([job, reporting]) => (
           <Setting key={job} label={job} reporting={reporting}>
@@ -63,9 +67,9 @@ export function FolderReporting({ folder, jobs }: { folder: string; jobs: string
       </Card>
       {editing && (
         <ReportingDialog
-          title={isNew ? "Failures of one job" : `Failures of ${job ?? "every job"}`}
+          title={isNew ? "Failures of one job" : `Failures of ${job ?? "the folder"}`}
           saved={job === undefined ? (data.isInherited ? null : data.reporting) : own.get(job)}
-          unset={job === undefined ? "None set here" : "As for every job"}
+          unset={job === undefined ? "None set here" : "As for the folder"}
           onSave={(changes) =>
             update.mutateAsync({ folder, ...(job === undefined ? changes : { jobs: { [job]: changes } }) })
           }

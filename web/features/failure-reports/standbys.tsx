@@ -8,7 +8,7 @@ import { type Target, TargetFields } from "#web/features/threads/target-fields.t
 import { Button, IconButton } from "#web/ui/button.tsx";
 import { confirm } from "#web/ui/confirm.tsx";
 import { FormDialog } from "#web/ui/dialog.tsx";
-import { Field, Input, Select } from "#web/ui/field.tsx";
+import { Field, Input, Select, Textarea } from "#web/ui/field.tsx";
 import { count, sentence } from "#web/ui/format.ts";
 import { Stack, Text } from "#web/ui/layout.tsx";
 import { Section } from "#web/ui/page.tsx";
@@ -100,6 +100,8 @@ function StandbyDialog({ project, onClose }: { project: ProjectView; onClose(): 
     worktree: { parentPathId: "", branch: "" },
   });
 
+  const prompt = agents.find(({ projectAgentId }) => projectAgentId === target.projectAgentId)?.prompt;
+
   function submit(form: FormData): Promise<unknown> {
     const { profileId = "", pathId = "", projectAgentId = "", cliType = "claude-code" } = target;
     const { cliModel, cliEffort, cliMode } = target;
@@ -119,6 +121,14 @@ function StandbyDialog({ project, onClose }: { project: ProjectView; onClose(): 
   return (
     <FormDialog title="Offer a machine" size="lg" submitLabel="Agree" onSubmit={submit} onClose={onClose}>
       <TargetFields value={target} onChange={setTarget} projectId={projectId} forStandby />
+      {prompt && (
+        <Field
+          label="The agent's prompt"
+          hint="If anyone changes it, no thread starts until you agree again."
+        >
+          <Textarea readOnly value={prompt} />
+        </Field>
+      )}
       <Field label="Folder" hint="Each of its failures gets a new worktree of the checkout.">
         <Select name="folder" options={folders.map((value) => ({ value, label: folderLabel(value) }))} />
       </Field>

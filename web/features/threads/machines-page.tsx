@@ -52,7 +52,10 @@ function ProjectMachines({ project }: { project: ProjectView }): ReactNode {
   return (
     <>
       {profiles.length > 0 && (
-        <Section title="Your machines" description="Only you see them, and only you start threads on them.">
+        <Section
+          title="Your machines"
+          description="Only you see them, and no thread starts there without your word."
+        >
           {profiles.map((profile) => (
             <MachineCard key={profile.profileId} profile={profile} />
           ))}
