@@ -71,3 +71,11 @@ function parsePublicUrl(text: string): URL {
   }
   return url;
 }
+
+export function readLogFormat(flag: string | undefined): "text" | "json" {
+  const given = flag || process.env.TASK_UI_LOG || "text";
+  const format = given.trim().toLowerCase();
+  if (format !== "text" && format !== "json")
+    throw new Error(`the log format "${given}" is neither text nor json`);
+  return format;
+}

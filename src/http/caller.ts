@@ -1,12 +1,14 @@
 import { getCookie } from "hono/cookie";
 import type { Actor } from "#core/actor.ts";
 import type { Caller } from "#core/invoke.ts";
+import type { Trace } from "#core/trace.ts";
 import type { Authenticator, Proof } from "#features/auth/authenticator.ts";
 import { sessionCookie } from "#features/auth/cookies.ts";
+import { bearerSecret } from "#lib/secret.ts";
 import type { HttpContext } from "./types.ts";
 
 export function bearerProof(c: HttpContext): Proof | undefined {
-  const secret = /^bearer\s+(.*)$/i.exec(c.req.header("authorization") ?? "")?.[1];
+  const secret = bearerSecret(c.req.raw);
   return secret === undefined ? undefined : { kind: "bearer", secret };
 }
 
@@ -18,6 +20,7 @@ export function cookieProof(c: HttpContext): Proof | undefined {
 /** An authenticated request, for as long as its answer takes. */
 export interface Visit {
   caller: Caller;
+  trace: Trace;
   /** Watches the caller's rights beyond the request, until `ended` aborts. */
   watchUntil(ended: AbortSignal): AbortSignal;
   /** Stops whatever `caller.watch` began. */
@@ -32,6 +35,8 @@ export function beginVisit(
 ): Visit {
   const actor: Actor = auth.authenticate(proof);
   const request = c.req.raw;
+  const trace = c.get("trace");
+  trace.actor = actor;
   const watchUntil = (ended: AbortSignal): AbortSignal => auth.watch(proof, actor, ended);
   let answered: AbortController | undefined;
 
@@ -42,5 +47,5 @@ export function beginVisit(
     return watchUntil(AbortSignal.any([request.signal, answered.signal]));
   }
 
-  return { caller: { actor, request, project, watch }, watchUntil, end: () => answered?.abort() };
+  return { caller: { actor, request, project, watch }, trace, watchUntil, end: () => answered?.abort() };
 }

@@ -12,6 +12,7 @@ export function mountPublic(router: Router, routes: PublicRoute<Services>[], ser
 }
 
 async function answer(c: HttpContext, route: PublicRoute<Services>, services: Services): Promise<Response> {
+  c.get("trace").route = route.route;
   const cookies = new Bun.CookieMap(c.req.header("cookie"));
   const call: PublicCall = { request: c.req.raw, params: c.req.param(), address: clientAddress(c), cookies };
   const result = await route.handler(Object.assign(Object.create(services), call));

@@ -6,6 +6,7 @@ import { Socket } from "#core/socket.ts";
 import { operations } from "../catalog.ts";
 import type { Services } from "../services.ts";
 import { bearerProof, beginVisit, cookieProof } from "./caller.ts";
+import { requestIdHeader } from "./tracing.ts";
 import type { HttpContext, Router } from "./types.ts";
 
 const jsonHeaders = {
@@ -30,6 +31,8 @@ export function mountOperations(router: Router, services: Services): void {
 }
 
 async function answer(c: HttpContext, operation: Operation<Services>, services: Services): Promise<Response> {
+  const trace = c.get("trace");
+  trace.route = operation.route;
   const visit = beginVisit(c, services.auth, bearerProof(c) ?? cookieProof(c));
   let result: unknown;
   try {
@@ -42,10 +45,12 @@ async function answer(c: HttpContext, operation: Operation<Services>, services: 
 
   if (result instanceof Response) return defang(result);
   if (!(result instanceof Socket)) return jsonResponse(result, operation.effect === "create" ? 201 : 200);
-  if (c.env.upgrade(c.req.raw, { data: { socket: result, visit, closed: new AbortController() } })) {
-    return new Response();
+  const data = { socket: result, visit, closed: new AbortController() };
+  if (!c.env.upgrade(c.req.raw, { data, headers: { [requestIdHeader]: trace.id } })) {
+    throw invalid("this route is a WebSocket");
   }
-  throw invalid("this route is a WebSocket");
+  trace.isSocket = true;
+  return new Response();
 }
 
 async function gatherInput(c: HttpContext, operation: Operation): Promise<Record<string, unknown>> {

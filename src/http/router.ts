@@ -12,6 +12,7 @@ import { createGuard } from "./guard.ts";
 import { openApiDocument } from "./openapi.ts";
 import { mountPublic } from "./public.ts";
 import { jsonResponse, mountOperations } from "./rest.ts";
+import { tracing } from "./tracing.ts";
 import type { HttpEnv, Router } from "./types.ts";
 import { mountWebApp } from "./web-app.ts";
 
@@ -24,8 +25,11 @@ export function createRouter(services: Services): Router {
     getPath: (request) => withoutBase(getPath(request), config.basePath),
   });
 
+  router.use(tracing(services.metrics));
   router.onError((thrown, c) => {
-    const error = explain(thrown);
+    const trace = c.get("trace");
+    const error = explain(thrown, trace.id);
+    trace.code = error.code;
     if (c.req.path === mcpPath) return mcpRefusal(error);
     return jsonResponse({ error: error.message, code: error.code, details: error.details }, error.status);
   });
@@ -46,12 +50,16 @@ export function createRouter(services: Services): Router {
 
   const mcp = createMcpEndpoint(services);
   router.all(mcpPath, (c) => {
-    const { caller, end } = beginVisit(c, auth, bearerProof(c), c.req.query("project") || undefined);
-    return mcp(caller, c.req.query("toolsets"), end);
+    c.get("trace").route = "mcp";
+    const visit = beginVisit(c, auth, bearerProof(c), c.req.query("project") || undefined);
+    return mcp(visit, c.req.query("toolsets"));
   });
 
   const openApi = once(() => openApiDocument(config.url));
-  router.get("/api/openapi.json", () => jsonResponse(openApi()));
+  router.get("/api/openapi.json", (c) => {
+    c.get("trace").route = "GET /api/openapi.json";
+    return jsonResponse(openApi());
+  });
   mountPublic(router, guarded, services);
   mountOperations(router, services);
   mountWebApp(router, config);

@@ -15,7 +15,7 @@ const normalClosure = 1000;
 
 /** A refusal closes with 4000 plus its HTTP status, and its message as the reason. */
 function refuse(ws: ServerWebSocket<Connection>, error: unknown): void {
-  const { status, message } = explain(error);
+  const { status, message } = explain(error, ws.data.visit.trace.id);
   ws.close(4000 + status, message.slice(0, 120));
 }
 

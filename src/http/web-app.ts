@@ -22,6 +22,7 @@ const pageHeaders = {
 
 export function mountWebApp(router: Router, config: Config): void {
   router.get("/assets/:name", async (c) => {
+    c.get("trace").route = "asset";
     const name = basename(c.req.param("name"));
     const file = Bun.file(join(webDir, `${name}.gz`));
     if (!(await file.exists())) throw notFound(`there is no asset ${name}`);
@@ -42,9 +43,9 @@ export function mountWebApp(router: Router, config: Config): void {
   });
 
   // MCP clients probe /.well-known for OAuth, and ignore their token if a page answers.
-  router.get("*", async (c, next) =>
-    /^\/(api|\.well-known)(\/|$)/.test(c.req.path)
-      ? next()
-      : new Response(await page(), { headers: pageHeaders }),
-  );
+  router.get("*", async (c, next) => {
+    if (/^\/(api|\.well-known)(\/|$)/.test(c.req.path)) return next();
+    c.get("trace").route = "page";
+    return new Response(await page(), { headers: pageHeaders });
+  });
 }

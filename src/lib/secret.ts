@@ -7,3 +7,7 @@ export function randomSecret(): string {
 export function hashSecret(secret: string): string {
   return Bun.SHA256.hash(secret, "hex");
 }
+
+export function bearerSecret({ headers }: Request): string | undefined {
+  return /^bearer\s+(.*)$/i.exec(headers.get("authorization") ?? "")?.[1];
+}

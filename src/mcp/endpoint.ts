@@ -1,11 +1,10 @@
 import { readJson } from "#core/body.ts";
 import { type AppError, forbidden, invalid } from "#core/errors.ts";
-import type { Caller } from "#core/invoke.ts";
 import { type Toolset, toolsets } from "#core/operation.ts";
 import { once } from "#lib/once.ts";
 import type { Services } from "../services.ts";
 import { plainCallOf } from "./plain-call.ts";
-import { callTool, offeredTool } from "./tools.ts";
+import { type Connection, callTool, offeredTool } from "./tools.ts";
 
 const codes = { unreadable: -32700, invalid: -32600, internal: -32603, unauthorized: -32001 };
 
@@ -22,18 +21,21 @@ export function mcpRefusal({ status, message }: AppError): Response {
   return rpcError(status, status >= 500 ? codes.internal : codes.invalid, message);
 }
 
-type Endpoint = (caller: Caller, toolsets: string | undefined, end: () => void) => Promise<Response>;
+type Endpoint = (
+  visit: Pick<Connection, "caller" | "trace" | "end">,
+  toolsets: string | undefined,
+) => Promise<Response>;
 
 /** Streamable HTTP without sessions: no request depends on another, so a restart loses nothing. */
 export function createMcpEndpoint(services: Services): Endpoint {
-  return async (caller, wanted, end) => {
+  return async ({ caller, trace, end }, wanted) => {
     const { actor, request } = caller;
     if (!actor.mcp) throw forbidden("MCP is off for this user");
     if (request.method !== "POST") {
       return rpcError(405, codes.invalid, "this endpoint takes POST", { allow: "POST" });
     }
 
-    const connection = { services, caller, toolsets: parseToolsets(wanted), end };
+    const connection = { services, caller, trace, toolsets: parseToolsets(wanted), end };
     let parsedBody: unknown;
     try {
       parsedBody = (await readJson(request)) ?? null;

@@ -70,7 +70,7 @@ export async function startBinary({
     void (async () => {
       for await (const text of child.stderr.pipeThrough(new TextDecoderStream())) {
         log += text;
-        const url = /serving .* on (http\S+)/.exec(log.slice(start))?.[1];
+        const url = /serving .* on (http[^\s"]+)/.exec(log.slice(start))?.[1];
         if (url) ready.resolve(url);
       }
       ready.reject(new Error(`the server ended:\n${log}`));

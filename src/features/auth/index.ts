@@ -4,7 +4,7 @@ import type { ProjectServices } from "#features/projects/index.ts";
 import type { Projects } from "#features/projects/projects.ts";
 import { reaches } from "#features/projects/roles.ts";
 import type { UserServices } from "#features/users/index.ts";
-import { log } from "#lib/log.ts";
+import { log, logsJson } from "#lib/log.ts";
 import { ActorCache } from "./actor-cache.ts";
 import { Authenticator } from "./authenticator.ts";
 import { FirstAdmin } from "./first-admin.ts";
@@ -32,7 +32,12 @@ export function createAuth(deps: Base & UserServices & ProjectServices): AuthSer
     isOutranked(projects, actor, other) ? "a role in a project" : undefined,
   );
   lifecycle.onStart(() => {
-    if (!users.hasAdmin()) log.info(`there is no admin yet; create one at ${firstAdmin.newLink(config.url)}`);
+    if (users.hasAdmin()) return;
+    // A JSON log is collected for many to read, and the link would make any of them an admin.
+    const how = logsJson()
+      ? "with `task-ui passwd NAME` and `task-ui user role NAME admin`"
+      : `at ${firstAdmin.newLink(config.url)}`;
+    log.info(`there is no admin yet; create one ${how}`);
   });
 
   return {

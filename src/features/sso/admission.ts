@@ -3,6 +3,7 @@ import { forbidden } from "#core/errors.ts";
 import type { AuditServices } from "#features/audit/index.ts";
 import type { AuthServices } from "#features/auth/index.ts";
 import type { UserServices } from "#features/users/index.ts";
+import { ssoStanding } from "#features/users/standing.ts";
 import type { User } from "#features/users/tables.ts";
 import { day, fromNow, hour, now } from "#lib/time.ts";
 import type { Purpose } from "./attempts.ts";
@@ -99,9 +100,10 @@ export class Admission {
     const { claims, rules } = arrival;
     const wanted = verdict.role ?? user.role;
     const role = wanted !== user.role && users.isLastAdmin(user) ? user.role : wanted;
-    users.update(user.name, { role, vouchedUntil: fromNow(rules.lapseDays * day) });
+    const after = users.update(user.name, { role, vouchedUntil: fromNow(rules.lapseDays * day) });
     identities.store({ userId: user.id, issuer: claims.iss, subject: claims.sub, signedInAt: now() });
-    userAdmin.announce();
+    // Every open page would fetch its user again, so an ordinary sign-in goes untold.
+    if (role !== user.role || ssoStanding(after).sso !== ssoStanding(user).sso) userAdmin.announce();
 
     if (role !== user.role) audit.record({ userId: user.id, via }, "update_user", { user: user.name, role });
     const kept = role !== wanted && { keptAsLastAdmin: true };

@@ -1,23 +1,28 @@
 import { useQuery } from "@tanstack/react-query";
-import { type ReactNode, useEffect } from "react";
+import type { ReactNode } from "react";
 import { Redirect, useRoute } from "wouter";
 import { basePath, request } from "#web/api/client.ts";
 import { Code } from "#web/ui/code.tsx";
 import { Checkbox, Field, Input } from "#web/ui/field.tsx";
 import { Form, SubmitButton } from "#web/ui/form.tsx";
-import { Logo } from "#web/ui/logo.tsx";
 import { Notice } from "#web/ui/states.tsx";
+import { SsoButton } from "../sso/button.tsx";
+import { SsoEntrance } from "../sso/callback.tsx";
+import { useSsoLabel } from "../sso/flow.ts";
 import styles from "./entrance.module.css";
 import { NewPassword, newPasswordOf } from "./new-password.tsx";
+import { Panel } from "./panel.tsx";
 import { post, signIn } from "./session.ts";
 
 /** What someone who is not signed in sees, at any link. */
 export function Entrance(): ReactNode {
   const [atSetup] = useRoute("/setup");
+  const [atCallback] = useRoute("/sso/callback");
   const { data: setup } = useQuery({
     queryKey: ["setup"],
     queryFn: () => request<{ needed: boolean }>(`${basePath}/api/setup`, {}),
   });
+  if (atCallback) return <SsoEntrance />;
   const key = location.hash.slice(1);
   return atSetup && key && setup?.needed !== false ? (
     <FirstAdmin setupKey={key} />
@@ -32,10 +37,13 @@ export function SetupDone(): ReactNode {
 }
 
 function SignIn({ noAdmin }: { noAdmin: boolean }): ReactNode {
+  const provider = useSsoLabel();
   async function submit(form: FormData): Promise<void> {
     await signIn(String(form.get("name")), String(form.get("password")));
     location.reload();
   }
+  // The button would otherwise push the form down under someone's hands.
+  if (provider === undefined) return null;
   return (
     <Panel title="Sign in">
       {noAdmin && (
@@ -43,12 +51,18 @@ function SignIn({ noAdmin }: { noAdmin: boolean }): ReactNode {
           To create one, open the link that the server printed when it started.
         </Notice>
       )}
+      {provider && (
+        <>
+          <SsoButton label={provider} />
+          <span className={styles.or}>or with a password</span>
+        </>
+      )}
       <Form onSubmit={submit}>
-        <NameField />
+        <NameField autoFocus={!provider} />
         <Field label="Password">
           <Input name="password" type="password" autoComplete="current-password" required />
         </Field>
-        <SubmitButton>Sign in</SubmitButton>
+        <SubmitButton variant={provider ? "secondary" : "primary"}>Sign in</SubmitButton>
       </Form>
       <p>
         Lost your password? An admin sets a new one, in Settings or with <Code>task-ui passwd</Code>.
@@ -90,7 +104,7 @@ function FirstAdmin({ setupKey }: { setupKey: string }): ReactNode {
   );
 }
 
-function NameField(): ReactNode {
+function NameField({ autoFocus = true }: { autoFocus?: boolean }): ReactNode {
   return (
     <Field label="User name">
       <Input
@@ -98,27 +112,9 @@ function NameField(): ReactNode {
         autoComplete="username"
         autoCapitalize="none"
         spellCheck={false}
-        autoFocus
+        autoFocus={autoFocus}
         required
       />
     </Field>
-  );
-}
-
-function Panel({ title, children }: { title: string; children: ReactNode }): ReactNode {
-  useEffect(() => {
-    document.title = `${title} · task-ui`;
-  }, [title]);
-  return (
-    <main className={styles.entrance}>
-      <div className={styles.brand}>
-        <Logo size={24} />
-        task-ui
-      </div>
-      <div className={styles.panel}>
-        <h1>{title}</h1>
-        {children}
-      </div>
-    </main>
   );
 }

@@ -18,6 +18,7 @@ import { Page, Section } from "#web/ui/page.tsx";
 import { EmptyState, Loaded } from "#web/ui/states.tsx";
 import { type Column, Table } from "#web/ui/table.tsx";
 import { NewPassword, newPasswordOf } from "../account/new-password.tsx";
+import { SsoBadge } from "../sso/badge.tsx";
 import { AddCommand, useBaseLink } from "./connect.tsx";
 import { useRemoveUser } from "./user/remove.ts";
 
@@ -96,6 +97,7 @@ function Who({ user }: { user: Listed }): ReactNode {
     <Inline wrap>
       <UserName name={user.name} />
       {user.id === useMe().id && <Badge>You</Badge>}
+      <SsoBadge user={user} />
       {user.mcp && <Badge tone="accent">MCP</Badge>}
       {user.agent && <Badge>Notes agent</Badge>}
     </Inline>

@@ -6,6 +6,7 @@ import { useMe } from "#web/api/me.ts";
 import { Menu } from "#web/ui/menu.tsx";
 import { Page } from "#web/ui/page.tsx";
 import { Loaded } from "#web/ui/states.tsx";
+import { SsoAccount } from "../../sso/account.tsx";
 import { FolderLimit } from "./folder-limit.tsx";
 import { McpAccess } from "./mcp-access.tsx";
 import { PasswordButton } from "./password.tsx";
@@ -52,6 +53,7 @@ function EditUser({ name }: { name: string }): ReactNode {
           // The key keeps a token that was just shown from staying on another user's page.
           <Fragment key={user.id}>
             <Roles user={user} />
+            <SsoAccount user={user} />
             <Loaded query={tokens}>
               {({ mcpToken, tokens }) => (
                 <>

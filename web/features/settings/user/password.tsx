@@ -13,7 +13,9 @@ import { type UserProps, useHandling } from "./guards.ts";
 export function PasswordButton({ user }: UserProps): ReactNode {
   const isOwn = useMe().id === user.id;
   const [open, setOpen] = useState(false);
-  const title = isOwn ? "Change password" : "Set password";
+  const changesOwn = isOwn && user.hasPassword;
+  const handling = useHandling(user);
+  const title = changesOwn ? "Change password" : "Set password";
 
   async function submit(form: FormData): Promise<void> {
     const password = newPasswordOf(form);
@@ -31,7 +33,12 @@ export function PasswordButton({ user }: UserProps): ReactNode {
   }
   return (
     <>
-      <Button icon={KeyRound} {...useHandling(user)} onClick={() => setOpen(true)}>
+      <Button
+        icon={KeyRound}
+        {...handling}
+        {...(user.sso && !user.hasPassword && { needs: "admin" })}
+        onClick={() => setOpen(true)}
+      >
         {title}
       </Button>
       {open && (
@@ -43,7 +50,7 @@ export function PasswordButton({ user }: UserProps): ReactNode {
           onSubmit={submit}
           onClose={() => setOpen(false)}
         >
-          {isOwn && (
+          {changesOwn && (
             <Field label="Current password">
               <Input name="current" type="password" autoComplete="current-password" required />
             </Field>

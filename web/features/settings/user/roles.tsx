@@ -43,7 +43,12 @@ export function Roles({ user }: UserProps): ReactNode {
     <Section title="Roles" description={isAdmin ? "Changes apply at once." : "Only an admin changes these."}>
       <Card padded>
         <Stack>
-          <Field label="Role" hint={meanings[role]}>
+          <Field
+            label="Role"
+            hint={
+              meanings[role] + (user.sso ? " Where groups are mapped, each single sign-on sets it anew." : "")
+            }
+          >
             <Select
               className={styles.short}
               options={entriesOf(meanings).map(([value]) => ({ value, label: capitalize(value) }))}
