@@ -68,6 +68,16 @@ function workGauges({ db, runSettings }: Sources): Reading[] {
       read: count("workflow_runs WHERE ended_at IS NULL"),
     },
     {
+      name: "failing_jobs",
+      help: "Jobs and workflows that have not passed since they failed.",
+      read: count("failing"),
+    },
+    {
+      name: "unreachable_hosts",
+      help: "SSH hosts whose last check found a problem.",
+      read: count("hosts WHERE problem NOT NULL"),
+    },
+    {
       name: "schedule_lateness_seconds",
       help: "How long the most overdue schedule has been due; 0 with none.",
       read: secondsSince("SELECT min(next_at) FROM schedules WHERE next_at IS NOT NULL"),

@@ -42,7 +42,7 @@ export function ProviderForm({ redirectUri, provider, check }: SsoStatus & { che
 
   return (
     <Form onSubmit={submit} actions={<SubmitButton>{provider ? "Save" : "Turn on"}</SubmitButton>}>
-      <div>
+      <Stack gap={28}>
         <Part
           title="Provider"
           description="Any that speaks OpenID Connect. Passwords keep working beside it."
@@ -64,7 +64,7 @@ export function ProviderForm({ redirectUri, provider, check }: SsoStatus & { che
         <Part title="Details">
           <Details saved={provider} />
         </Part>
-      </div>
+      </Stack>
     </Form>
   );
 }
