@@ -1,4 +1,4 @@
-import { and, eq } from "drizzle-orm";
+import { eq } from "drizzle-orm";
 import { type Actor, can, isAdmin } from "#core/actor.ts";
 import type { Base } from "#core/base.ts";
 import { conflict, fail, forbidden, notFound, refusalOf } from "#core/errors.ts";
@@ -7,24 +7,26 @@ import type { FolderServices } from "#features/folders/index.ts";
 import type { ResolvedJob } from "#features/folders/types.ts";
 import type { RunServices } from "#features/runs/index.ts";
 import { type RunRow, runs as runsTable } from "#features/runs/tables.ts";
-import type { Launch, RunExtension } from "#features/runs/types.ts";
+import type { Launch, RunExtension, RunRequest, StartOptions } from "#features/runs/types.ts";
 import type { UserServices } from "#features/users/index.ts";
 import { Listeners } from "#lib/listeners.ts";
 import { now } from "#lib/time.ts";
-import { type Source, sourceOf, versionOf } from "./job-state.ts";
-import { type ApprovalRequest, approvalRequests, lastRunSources } from "./tables.ts";
+import { type Comparison, JobStates } from "./job-states.ts";
+import type { Subject, Version } from "./subject.ts";
+import { type ApprovalRequest, approvalRequests } from "./tables.ts";
 
 type Deps = Base & UserServices & FolderServices & FolderSettingServices & RunServices;
 
-export interface ApprovalView {
+/** It compares files only while the run waits. */
+export interface ApprovalView extends Comparison {
+  /** Set when the run is a branch's check. `changes` are then the job's files that differ from the folder's. */
+  branch: string | null;
   commit: string | null;
   /** Null until someone has decided. */
   decision: { approved: boolean; by: string; at: string } | null;
   /** While it waits: why the caller may not decide, and why it can no longer be approved. */
   refusal: string | null;
   voided: string | null;
-  /** While it waits: the job's file now, and when it last ran, if that is known. */
-  source: (Source & { before: string | null }) | null;
 }
 
 /** Holds the runs of jobs that take approval, until a second person lets exactly that run go. */
@@ -32,20 +34,37 @@ export class Approvals implements RunExtension {
   /** Fires inside the transaction that stores a run which awaits approval. */
   readonly asked = new Listeners<[RunRow]>();
 
-  constructor(private readonly deps: Deps) {}
+  private readonly jobStates: JobStates;
+  private subjectOf: (run: RunRow) => Subject | undefined = () => undefined;
 
-  holds(actor: Actor, target: ResolvedJob): boolean {
+  constructor(private readonly deps: Deps) {
+    this.jobStates = new JobStates(deps);
+  }
+
+  /** For a later feature whose runs execute something other than their folder. */
+  registerSubjects(subjectOf: (run: RunRow) => Subject | undefined): void {
+    this.subjectOf = subjectOf;
+  }
+
+  holds(actor: Actor, target: ResolvedJob, { hold }: StartOptions = {}): boolean {
     const { folderSettings, runAccess } = this.deps;
-    // Without a shell, a built-in job can do another's work only by asking for a run of it.
-    const isHarmless = runAccess.builtIns.has(target.job) && !can(actor, "shell");
-    return !isAdmin(actor) && !isHarmless && folderSettings.needsApproval(target);
+    const builtIn = runAccess.builtIns.get(target.job);
+    // Without a shell, Claude can do a job's work only by asking for a run of it.
+    const isHarmless =
+      builtIn?.takesNoApproval || (builtIn?.id.startsWith("@claude") && !can(actor, "shell"));
+    return hold || (!isAdmin(actor) && !isHarmless && folderSettings.needsApproval(target));
+  }
+
+  /** Whether a run that the actor started now would wait for approval. */
+  wouldHold(actor: Actor, request: RunRequest): boolean {
+    return this.holds(actor, this.deps.runs.resolve(actor, request));
   }
 
   held(actor: Actor, run: RunRow): void {
     const request = {
       runId: run.id,
       secondAskerId: actor.limitedBy?.userId,
-      ...versionOf(this.deps, actor, run),
+      ...this.versionOf(actor, run),
     };
     this.deps.db.insert(approvalRequests).values(request).run();
     this.asked.emit(run);
@@ -53,20 +72,21 @@ export class Approvals implements RunExtension {
 
   /** An approved run may have waited in the queue, and the rule may be newer than the run. */
   prepare({ run, actor, target }: Launch): void {
-    if (!this.deps.folderSettings.needsApproval(target)) return;
+    // The runs on a tag's hosts were approved together, as the run that started them.
+    if (run.origin?.kind === "tag") return;
     const request = this.requestOf(run.id);
     const voided = request
       ? this.change(actor, run, request)
       : this.holds(actor, target) && "the job now takes approval; ask again";
     if (voided) throw conflict(voided);
+    if (target.declared && !this.subjectOf(run)) this.jobStates.record(actor, run);
+  }
 
-    const source = sourceOf(this.deps, actor, run);
-    if (!source || "hidden" in source) return;
-    this.deps.db
-      .insert(lastRunSources)
-      .values({ path: run.path, job: run.job, text: source.text })
-      .onConflictDoUpdate({ target: [lastRunSources.path, lastRunSources.job], set: { text: source.text } })
-      .run();
+  /** Await this before `view` or `decide`, to have them go by the job as it is now. */
+  async refresh(actor: Actor, id: string): Promise<void> {
+    const run = this.deps.runs.get(actor, id);
+    if (run.state !== "awaiting_approval") return;
+    await (this.subjectOf(run)?.refresh() ?? this.deps.folders.settle({ folder: run.path }));
   }
 
   /** The waiting runs that the actor's user may decide, oldest first. The queue's size bounds them. */
@@ -93,19 +113,15 @@ export class Approvals implements RunExtension {
       deciderId && decidedAt
         ? { approved: approved === true, by: this.deps.users.nameOf(deciderId), at: decidedAt }
         : null;
-    if (run.state !== "awaiting_approval")
-      return { commit, decision, refusal: null, voided: null, source: null };
+    const subject = this.subjectOf(run);
+    const facts = { branch: subject?.branch ?? null, commit, decision, source: null, changes: [] };
+    if (run.state !== "awaiting_approval") return { ...facts, refusal: null, voided: null };
 
     const refusal = refusalOf(() => this.requireDecider(actor, run, request));
     const voided = this.change(actor, run, request);
-    const source = voided ? undefined : sourceOf(this.deps, actor, run);
-    return {
-      commit,
-      decision,
-      refusal,
-      voided,
-      source: source ? { ...source, before: this.lastSource(run) } : null,
-    };
+    if (voided) return { ...facts, refusal, voided };
+    const compared = subject ? { changes: subject.changes(actor) } : this.jobStates.compare(actor, run);
+    return { ...facts, ...compared, refusal, voided };
   }
 
   decide(actor: Actor, id: string, approved: boolean, reason?: string): RunRow {
@@ -133,16 +149,17 @@ export class Approvals implements RunExtension {
   }
 
   private requireDecider(actor: Actor, run: RunRow, { secondAskerId }: ApprovalRequest): void {
-    if (actor.userId === run.userId || actor.userId === secondAskerId) {
-      throw forbidden("someone other than the asker has to decide");
-    }
+    const isAsker = actor.userId === run.userId || actor.userId === secondAskerId;
+    // An admin's run waits only for a look at a branch, and they may be the only person there is.
+    const isOwnAffair = isAdmin(actor) && actor.userId === run.userId && this.subjectOf(run) !== undefined;
+    if (isAsker && !isOwnAffair) throw forbidden("someone other than the asker has to decide");
     this.deps.runAccess.requireEnd(actor, run);
   }
 
   /** Why the run would no longer be the one that was asked for. */
   private change(actor: Actor, run: RunRow, asked: ApprovalRequest): string | null {
     return refusalOf(() => {
-      const { commitId, stamp } = versionOf(this.deps, actor, run);
+      const { commitId, stamp } = this.versionOf(actor, run);
       if (commitId !== asked.commitId)
         throw conflict("the commit has changed since the run was asked for; ask again");
       if (stamp !== asked.stamp)
@@ -154,8 +171,7 @@ export class Approvals implements RunExtension {
     return this.deps.db.select().from(approvalRequests).where(eq(approvalRequests.runId, runId)).get();
   }
 
-  private lastSource({ path, job }: RunRow): string | null {
-    const ofJob = and(eq(lastRunSources.path, path), eq(lastRunSources.job, job));
-    return this.deps.db.select().from(lastRunSources).where(ofJob).get()?.text ?? null;
+  private versionOf(actor: Actor, run: RunRow): Version {
+    return this.subjectOf(run)?.version() ?? this.jobStates.version(actor, run);
   }
 }

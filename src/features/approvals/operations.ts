@@ -2,6 +2,7 @@ import { z } from "zod";
 import { nameField } from "#core/fields.ts";
 import { operationsOn } from "#core/operation.ts";
 import type { RunServices } from "#features/runs/index.ts";
+import { argsField } from "#features/runs/operations/runs.ts";
 import type { Run } from "#features/runs/types.ts";
 import type { ApprovalView } from "./approvals.ts";
 import type { ApprovalServices } from "./index.ts";
@@ -19,8 +20,28 @@ export const approvalOperations = [
     credential: "agent",
     narrowable: true,
     input: () => ({ id: nameField() }),
-    handler: ({ id }, { actor, approvals }): { approval: ApprovalView | null } => ({
-      approval: approvals.view(actor, id),
+    async handler({ id }, { actor, approvals }): Promise<{ approval: ApprovalView | null }> {
+      await approvals.refresh(actor, id);
+      return { approval: approvals.view(actor, id) };
+    },
+  }),
+
+  operation({
+    name: "preview_approval",
+    description: "Whether your run of a job would wait for approval. It starts nothing.",
+    route: "POST /api/approvals/preview",
+    effect: "read",
+    permission: "run",
+    credential: "agent",
+    narrowable: true,
+    input: () => ({
+      folder: nameField(),
+      dir: z.string().max(1000).optional(),
+      job: nameField(),
+      args: argsField().optional(),
+    }),
+    handler: (request, { actor, approvals }): { takesApproval: boolean } => ({
+      takesApproval: approvals.wouldHold(actor, request),
     }),
   }),
 
@@ -33,7 +54,10 @@ export const approvalOperations = [
     permission: "run",
     credential: "browser",
     input: () => ({ id: nameField() }),
-    handler: ({ id }, { actor, approvals, runs }): Run => runs.view(approvals.decide(actor, id, true)),
+    async handler({ id }, { actor, approvals, runs }): Promise<Run> {
+      await approvals.refresh(actor, id);
+      return runs.view(approvals.decide(actor, id, true));
+    },
   }),
 
   operation({

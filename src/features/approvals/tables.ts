@@ -14,9 +14,11 @@ export const approvalRequests = sqliteTable("approval_requests", {
 
 export type ApprovalRequest = typeof approvalRequests.$inferSelect;
 
-/** The file of each job that takes approval, as it was when the job last ran. */
+/** The file of each job, as it was when the job last ran. */
 export const lastRunSources = sqliteTable("last_run_sources", {
   path: text().notNull(),
   job: text().notNull(),
   text: text().notNull(),
+  /** Of all the job's files, by their paths from its folder. */
+  digests: text({ mode: "json" }).$type<Record<string, string>>(),
 });

@@ -1,4 +1,4 @@
-import { join, resolve } from "node:path";
+import { isAbsolute, join, resolve } from "node:path";
 import { type Actor, can, isAdmin } from "#core/actor.ts";
 import type { Base } from "#core/base.ts";
 import { forbidden } from "#core/errors.ts";
@@ -11,7 +11,7 @@ import type { Launch, RunEnding, RunExtension } from "#features/runs/types.ts";
 import { once } from "#lib/once.ts";
 import { landlockSince, landlockVersion } from "#supervisor/confinement/landlock.ts";
 import type { Policy } from "#supervisor/confinement/policy.ts";
-import { adminGrants, takesNewFiles, userGrants, writableFolder } from "./grants.ts";
+import { adminGrants, strangerGrants, takesNewFiles, userGrants, writableFolder } from "./grants.ts";
 import { Homes } from "./homes.ts";
 import { realOrSame, surveyMachine } from "./machine.ts";
 import { type ConfinementSettings, defaultSettings } from "./settings.ts";
@@ -46,8 +46,8 @@ export class Confinement implements RunExtension {
   }
 
   /** Without Landlock, a free-form command would have the server's own powers. */
-  admit(actor: Actor, target: Target): void {
-    const isFreeForm = target.job === "@script" || (isClaude(target) && can(actor, "shell"));
+  admit(actor: Actor, target: Target, isUnreviewed = false): void {
+    const isFreeForm = isUnreviewed || target.job === "@script" || (isClaude(target) && can(actor, "shell"));
     if (!isFreeForm || hasFullReach(actor) || this.isAvailable || this.isExempt(target)) return;
     throw forbidden(
       "this server's kernel has no Landlock to confine a free-form command, so only admins run one; " +
@@ -56,26 +56,28 @@ export class Confinement implements RunExtension {
   }
 
   async prepare(launch: Launch): Promise<void> {
-    const { run, actor, env, far } = launch;
+    const { run, actor, env, far, withSecrets } = launch;
     // It starts nothing on this machine.
     if (far) return;
-    this.admit(actor, run);
-    if (!this.isAvailable || this.isExempt(run)) return;
+    this.admit(actor, run, !withSecrets);
+    if (!this.isAvailable || (withSecrets && this.isExempt(run))) return;
 
-    launch.confinement = hasFullReach(actor) ? this.adminPolicy(launch) : await this.userPolicy(launch);
+    if (!withSecrets) launch.confinement = this.strangerPolicy(launch);
+    else launch.confinement = hasFullReach(actor) ? this.adminPolicy(launch) : await this.userPolicy(launch);
     if (!takesNewFiles(launch.confinement.grants, realOrSame(env.TMPDIR ?? "/tmp"))) {
       env.TMPDIR = this.deps.runPaths.makeScratch(run.id, "tmp");
     }
   }
 
   async finish({ run, isFar, notice }: RunEnding): Promise<void> {
-    if (run.state !== "failed" || isFar || !this.isAvailable || this.isExempt(run)) return;
+    const isBranch = run.origin?.kind === "branch-check";
+    if (run.state !== "failed" || isFar || !this.isAvailable || (!isBranch && this.isExempt(run))) return;
     const { output } = await this.deps.runOutput.tail(run.id, 50);
     if (!denial.test(output)) return;
-    notice(
-      "This run was confined, which may be why it was denied something. Under Settings, Confinement an admin can " +
-        "list a path or socket as writable, or mark the folder unconfined, as sudo needs.",
-    );
+    const wayOn = isBranch
+      ? "A branch's run writes only to its worktree, its HOME and temporary files, and reads nothing of the workspace."
+      : "Under Settings, Confinement an admin can list a path or socket as writable, or mark the folder unconfined, as sudo needs.";
+    notice(`This run was confined, which may be why it was denied something. ${wayOn}`);
   }
 
   private isExempt({ path, job }: Target): boolean {
@@ -92,6 +94,20 @@ export class Confinement implements RunExtension {
     const own = [this.scratchOf(run.id), ...(home ? [home.path] : [])];
     const grants = adminGrants(this.machine(), { own, listed: this.settings.get().writablePaths });
     return { grants, closesAbstractSockets: false, links: home?.links ?? [] };
+  }
+
+  /** The same for everyone, admins too. A HOME that lasted would let one branch decide how the next one's checks go. */
+  private strangerPolicy({ run, env }: Launch): Policy {
+    const machine = this.machine();
+    const home = this.homes().ofStranger(realOrSame(this.deps.runPaths.makeScratch(run.id, "home")));
+    env.HOME = home.path;
+    const onPath = (env.PATH ?? "").split(":").filter((dir) => isAbsolute(dir));
+    // This program runs pipelines.
+    const programs = [...home.shown, ...onPath, process.execPath]
+      .map(realOrSame)
+      .filter((path) => isWithin(path, machine.home) && path !== machine.home);
+    const grants = strangerGrants(machine, this.scratchOf(run.id), programs);
+    return { grants, closesAbstractSockets: true, links: home.links };
   }
 
   private async userPolicy({ run, actor, env }: Launch): Promise<Policy> {

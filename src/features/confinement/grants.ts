@@ -75,6 +75,23 @@ export function userGrants(
   ];
 }
 
+/**
+ * Code that nobody has reviewed, such as a branch's, reads the system and the `programs` in the account's
+ * home. It has nothing of the workspace, where checkouts keep their `.env`, and nothing that an admin lists.
+ */
+export function strangerGrants(machine: Machine, own: string, programs: string[]): Grant[] {
+  const { dataDir, workspace, home, devices, temporary, sockets } = machine;
+  // An account without a home of its own may have the root as one.
+  const closed = [dataDir, workspace, ...(home === "/" ? [] : [home])];
+  return [
+    { path: "/", access: ["read"], except: [...closed, "/dev"] },
+    ...grantsOf(programs, ["read"], [dataDir]),
+    ...grantsOf([...temporary, ...devices], ["write"], closed),
+    ...grantsOf(sockets, ["connect"]),
+    { path: own, access: everything },
+  ];
+}
+
 /** False too for a directory with something closed inside it, as /tmp is when it holds the data. */
 export function takesNewFiles(grants: Grant[], directory: string): boolean {
   return grants.some(

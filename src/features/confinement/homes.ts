@@ -3,8 +3,8 @@ import { basename, join, relative } from "node:path";
 import { isWithin } from "#core/folder-scope.ts";
 import type { Policy } from "#supervisor/confinement/policy.ts";
 
-/** Where tools look for the server account's keys, settings and installed versions. */
-const shared = [
+/** Where tools look for the server account's keys, and for settings that may hold passwords. */
+const credentials = [
   ".ssh",
   ".npmrc",
   ".yarnrc",
@@ -14,8 +14,12 @@ const shared = [
   ".config/git",
   ".cargo/config.toml",
   ".docker/config.json",
-  ".docker/cli-plugins",
   ".kube/config",
+];
+
+/** Where they look for its installed programs and versions. */
+const installed = [
+  ".docker/cli-plugins",
   ".local/bin",
   ".local/lib",
   ".atkins",
@@ -47,10 +51,13 @@ export class Homes {
     // The hash tells apart folders of the same name.
     const hash = Bun.SHA256.hash(folder, "hex").slice(0, 16);
     const path = this.make(`${kind}-${basename(folder).slice(0, 40)}-${hash}`);
-    return this.linking(
-      path,
-      shared.filter((entry) => existsSync(join(this.realHome, entry))),
-    );
+    return this.linking(path, this.present([...credentials, ...installed]));
+  }
+
+  /** Makes an empty directory the HOME of one run that is trusted with nothing. `shown` is all that it reads of the real one. */
+  ofStranger(path: string): Home & { shown: string[] } {
+    const entries = this.present(installed);
+    return { ...this.linking(path, entries), shown: entries.map((entry) => join(this.realHome, entry)) };
   }
 
   /** Claude's configuration directory for one user's prompts. */
@@ -69,6 +76,10 @@ export class Homes {
       path,
       this.entriesAroundData(this.realHome).map((entry) => relative(this.realHome, entry)),
     );
+  }
+
+  private present(entries: string[]): string[] {
+    return entries.filter((entry) => existsSync(join(this.realHome, entry)));
   }
 
   private make(name: string): string {

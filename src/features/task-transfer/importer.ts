@@ -62,6 +62,7 @@ export class TaskImporter {
       const first = preview.errors.slice(0, 5).map(({ row, message }) => `row ${row}: ${message}`);
       throw invalid(`nothing was imported; ${first.join("; ")}`);
     }
+    if (drafts.some(({ fields }) => fields.status === "Done")) this.deps.taskHooks.importingDone.emit(access);
     for await (const slice of slices(drafts)) {
       this.deps.taskWriter.write(access, (edit) => {
         for (const draft of slice) if (!this.existing(access, draft)) this.insert(access, edit, draft);

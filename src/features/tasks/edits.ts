@@ -74,7 +74,7 @@ export class TaskEdits {
       parentId: parent?.id,
     };
     return taskWriter.write(access, (edit) =>
-      this.attach({ ...access, task: edit.insert(fields, blockers) }, input),
+      this.attach({ ...access, task: edit.insert(fields, blockers) }, input, undefined),
     );
   }
 
@@ -94,7 +94,7 @@ export class TaskEdits {
       taskHistory.requireUnchanged(access, baseVersion, [...changedFields(task, changes), ...others]);
     }
     return this.deps.taskWriter.write(access, (edit) =>
-      this.attach({ ...access, task: edit.save(task, changes, blockers) }, input),
+      this.attach({ ...access, task: edit.save(task, changes, blockers) }, input, task),
     );
   }
 
@@ -166,8 +166,8 @@ export class TaskEdits {
   }
 
   /** Sees to the arguments that are kept outside the task's row. */
-  private attach(access: TaskAccess, { checks }: TaskInput): Task {
-    if (checks) this.deps.taskHooks.checksGiven.emit(access, checks);
+  private attach(access: TaskAccess, { checks }: TaskInput, before: Task | undefined): Task {
+    if (checks) this.deps.taskHooks.checksGiven.emit(access, checks, before);
     return access.task;
   }
 

@@ -17,9 +17,11 @@ type Preparation = (access: ProjectAccess, tasks: Task[], input: TaskInput) => P
 /** Where later features take part in a write. Listeners run in its transaction, and refuse it by throwing. */
 export class TaskHooks {
   /** The `checks` argument of a task that was just written. It comes before `saved`. */
-  readonly checksGiven = new Listeners<[TaskAccess, Check[]]>();
+  readonly checksGiven = new Listeners<[access: TaskAccess, checks: Check[], before: Task | undefined]>();
   /** Every write of a task's row, by any path, once all of them are made. A new task has no `before`. */
   readonly saved = new Listeners<[access: TaskAccess, before: Task | undefined]>();
+  /** Before an import that would bring in a task as Done writes anything. */
+  readonly importingDone = new Listeners<[ProjectAccess]>();
   /** Not for what an import brings in. */
   readonly written = new Listeners<[WrittenText]>();
 
