@@ -11,3 +11,6 @@ export const cursorField = () => z.string().max(1000).nullish().describe("From t
 
 /** An ID, a name or a path: some text, but not a document. */
 export const nameField = () => z.string().min(1).max(1000);
+
+export const webhookSecretField = () =>
+  z.string().trim().min(24, "use at least 24 characters").max(500).optional();

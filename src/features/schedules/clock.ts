@@ -6,7 +6,7 @@ import { log } from "#lib/log.ts";
 import { hour, minute, second } from "#lib/time.ts";
 import type { NewFiring, ScheduleStore } from "./store.ts";
 import type { ScheduleRow } from "./tables.ts";
-import type { Started, Targets } from "./targets.ts";
+import { originOf, type Started, type Targets } from "./targets.ts";
 import { readTimetable, type Timetable } from "./timetable.ts";
 
 interface Deps extends Base {
@@ -122,7 +122,10 @@ export class ScheduleClock {
       return { dueAt, outcome: "fired", ...this.deps.db.atomically(() => this.launch(schedule)) };
     } catch (error) {
       // One schedule's fault must not hold up those behind it.
-      const { code, message } = explain(error);
+      const { code, message, details } = explain(error);
+      // Busy and closed times pass by themselves.
+      if (code !== "conflict" && !details?.closedHours)
+        this.deps.targets.failedToStart.emit(schedule, originOf("schedule", schedule), message);
       // A conflict's message ends with advice for a caller, and there is none.
       return {
         dueAt,
@@ -135,7 +138,7 @@ export class ScheduleClock {
   private launch(schedule: ScheduleRow): Started {
     const { targets, store } = this.deps;
     const { id, job } = schedule;
-    const origin = { kind: "schedule", id, page: `/schedules/${id}` };
+    const origin = originOf("schedule", schedule);
     const actor = targets.editorOf(schedule, origin);
     // Scripts may run side by side, but one schedule's should not pile up.
     const earlier = job && store.lastFired(id);

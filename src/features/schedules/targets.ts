@@ -17,6 +17,7 @@ import type { WorkflowServices } from "#features/workflows/index.ts";
 import { longestText } from "#features/workflows/steps.ts";
 import { workflows } from "#features/workflows/tables.ts";
 import { inSeenWorkflow, seesWorkflow } from "#features/workflows/visibility.ts";
+import { Listeners } from "#lib/listeners.ts";
 import { shorten } from "#lib/shorten.ts";
 
 /** A job and its real directory, or else a workflow and its input. */
@@ -27,7 +28,13 @@ export interface Target {
   input: string | null;
 }
 
-type Edited = Target & { editor: Delegation };
+export type Edited = Target & { editor: Delegation };
+
+export const originOf = (kind: "schedule" | "trigger", { id }: { id: string }): Origin => ({
+  kind,
+  id,
+  page: `/${kind}s/${id}`,
+});
 
 export const targetColumns = () => ({
   job: text({ mode: "json" }).$type<JobRequest>(),
@@ -82,6 +89,9 @@ const listedText = 200;
 
 /** What a schedule or a trigger starts while nobody is there, with the rights of whoever last edited it. */
 export class Targets {
+  /** Fires inside the transaction that gives up on a start which someone has to look into. */
+  readonly failedToStart = new Listeners<[target: Edited, origin: Origin, reason: string]>();
+
   constructor(private readonly deps: Deps) {}
 
   /** Throws unless the actor may run it, hours aside. `before` fills in what the fields leave out. */
@@ -114,7 +124,9 @@ export class Targets {
     const { auth, users } = this.deps;
     const actor =
       auth.actorFor(editor, `${kind} ${id}`) ??
-      fail(forbidden(`${users.nameOf(editor.userId)}, who last edited it, no longer exists`));
+      fail(
+        forbidden(`${users.nameOf(editor.userId)}, who last edited it, ${users.whyAbsent(editor.userId)}`),
+      );
     requirePermission(actor, "schedule/edit");
     return actor;
   }

@@ -6,7 +6,7 @@ import type { AuditServices } from "#features/audit/index.ts";
 import type { RunServices } from "#features/runs/index.ts";
 import { isLive, type Origin } from "#features/runs/types.ts";
 import type { ScheduleServices } from "#features/schedules/index.ts";
-import { Listeners } from "#lib/listeners.ts";
+import { originOf } from "#features/schedules/targets.ts";
 import { log } from "#lib/log.ts";
 import { minute, second } from "#lib/time.ts";
 import type { Deliveries } from "./deliveries.ts";
@@ -31,8 +31,6 @@ const skipped = (reason: string): Partial<DeliveryRow> => ({ state: "skipped", r
  * nothing in memory: each step is stored in the transaction that takes it, so a restart carries on.
  */
 export class Dispatcher {
-  /** Fires inside the transaction that gives up on a delivery, unless its trigger is paused. */
-  readonly failed = new Listeners<[TriggerRow, DeliveryRow]>();
   private timer: Timer | undefined;
   private isOpen = true;
 
@@ -60,7 +58,7 @@ export class Dispatcher {
 
   /** Gives each line's first delivery its next step. Call it in a transaction. */
   advance(): void {
-    const { store, deliveries } = this.deps;
+    const { store, targets, deliveries } = this.deps;
     const takenCheckouts = new Set<string>();
     for (const before of deliveries.heads()) {
       const trigger = store.require(null, before.triggerId);
@@ -72,7 +70,8 @@ export class Dispatcher {
       if (!changes) continue;
       const after = { ...before, ...changes };
       deliveries.update(trigger, after);
-      if (after.state === "skipped" && !trigger.paused) this.failed.emit(trigger, after);
+      if (after.state === "skipped" && !trigger.paused)
+        targets.failedToStart.emit(trigger, originOf("trigger", trigger), String(after.reason));
       if (after.turn === null) this.wake();
     }
   }
@@ -111,7 +110,7 @@ export class Dispatcher {
   private launch(trigger: TriggerRow, delivery: DeliveryRow): Partial<DeliveryRow> | undefined {
     const { audit, targets, readiness, deliveries } = this.deps;
     if (trigger.paused) throw conflict("the trigger was paused");
-    const origin = { kind: "trigger", id: trigger.id, page: `/triggers/${trigger.id}` };
+    const origin = originOf("trigger", trigger);
     const actor = targets.editorOf(trigger, origin);
     const toPull = delivery.state === "waiting" ? trigger.pull : null;
     if (!readiness.isFree(actor, trigger, toPull)) return undefined;

@@ -21,7 +21,6 @@ export interface TriggerServices {
   triggerEditor: TriggerEditor;
   triggerViews: TriggerViews;
   triggerIntake: Intake;
-  triggerFailures: Dispatcher["failed"];
 }
 
 type Deps = Base &
@@ -56,6 +55,5 @@ export function createTriggers(deps: Deps): TriggerServices {
     triggerEditor: new TriggerEditor(parts),
     triggerViews: new TriggerViews({ ...parts, intake }),
     triggerIntake: intake,
-    triggerFailures: dispatcher.failed,
   };
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { cursorField, limitField, nameField } from "#core/fields.ts";
+import { cursorField, limitField, nameField, webhookSecretField } from "#core/fields.ts";
 import { operationsOn } from "#core/operation.ts";
 import { targetFields, targetFilterFields } from "#features/schedules/targets.ts";
 import { newWebhookSecret } from "#lib/standard-webhooks.ts";
@@ -14,14 +14,7 @@ export type TriggerWithSecret = Trigger & { secret: string };
 
 const patternsField = () => z.array(z.string().trim().min(1).max(255)).max(50);
 
-const secretField = () =>
-  z
-    .string()
-    .trim()
-    .min(24, "use at least 24 characters, or leave it out to have one made")
-    .max(500)
-    .optional()
-    .describe("One that the sender made; by default a new one");
+const secretField = () => webhookSecretField().describe("One that the sender made; by default a new one");
 
 function triggerFields() {
   return {
