@@ -23,6 +23,7 @@ function linkOf(route: string, { refs, crowded, user }: Walk): string {
   const values: Record<string, string> = {
     artifacts: "flat",
     folders: crowded.folder,
+    hosts: refs["hosts.host"],
     notes: refs["notes.id"],
     documents: refs.artifactId,
     prompts: refs["notes.id"],

@@ -92,8 +92,10 @@ export class Outcomes {
     // Somebody's unfinished branch says nothing of the folder.
     if (origin?.kind === "branch-check") return undefined;
     if (!this.deps.runAccess.builtIns.has(job)) return jobSubject(path, job);
-    // No terminal, prompt or script follows on from another, unless one schedule starts both.
-    return job === "@script" && origin?.kind === "schedule" ? `schedule ${origin.id}` : undefined;
+    // No terminal, prompt or script follows on from another, unless one schedule or trigger starts both.
+    const isCommand = job === "@script" || job === "@ssh";
+    const isRepeated = origin?.kind === "schedule" || origin?.kind === "trigger";
+    return isCommand && isRepeated ? `${origin.kind} ${origin.id}` : undefined;
   }
 
   private record(subject: string, ended: Ended): void {

@@ -27,6 +27,7 @@ const batchSize = 5;
  */
 const reporter = `
 mkfifo bell && exec 3<> bell || exit
+printf '\\033[2mEach host has a run of its own. Their output follows here as they end.\\033[0m\\n\\n'
 next=0 good=0
 while [ $next -lt "$1" ]; do
   if [ -e $next.ok ]; then cat $next.ok; good=$((good + 1))

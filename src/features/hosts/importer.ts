@@ -25,7 +25,7 @@ export async function importHosts(
   { text, user, except, preview, ...traits }: ImportRequest,
 ): Promise<Imported> {
   const { readSshConfig } = await import("./ssh-config.ts");
-  const { hosts: found, skipped } = readSshConfig(text, user?.trim());
+  const { hosts: found, skipped } = await readSshConfig(text, user?.trim());
   const leftOut = new Set(except);
   const hosts = new Map<string, Endpoint>();
   for (const { line, ...host } of found.filter(({ name }) => !leftOut.has(name))) {

@@ -1,4 +1,4 @@
-import { and, eq, gt, lte, or, type SQL, sql } from "drizzle-orm";
+import { and, eq, gt, lte, ne, or, type SQL, sql } from "drizzle-orm";
 import { type Actor, can } from "#core/actor.ts";
 import type { Base } from "#core/base.ts";
 import { fail, notFound } from "#core/errors.ts";
@@ -95,10 +95,10 @@ export class Inventory {
       WHERE ${this.seen(actor) ?? sql`true`} GROUP BY value ORDER BY count(*) DESC, value LIMIT 200`);
   }
 
-  /** By its name or its ID. */
+  /** By its ID, or else its name. */
   get(actor: Actor, ref: string): HostRow {
     const matches = and(or(eq(hosts.name, ref), eq(hosts.id, ref)), this.seen(actor));
-    const row = this.deps.db.select().from(hosts).where(matches).get();
+    const row = this.deps.db.select().from(hosts).where(matches).orderBy(ne(hosts.id, ref)).get();
     return row ?? fail(notFound(`there is no host ${shorten(ref, 100)}`));
   }
 

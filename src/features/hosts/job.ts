@@ -24,7 +24,6 @@ const ownVariable = /^(TERM|TASK_UI_(RUN_ID|FOLDER|JOB|USER|ROLE|PERMISSIONS))$/
 /** `@ssh`: a command on one host, or a run for each host with a tag. */
 export class SshJob implements BuiltInJob {
   readonly id = sshJob;
-  readonly takesCommand = true;
   readonly isFar = true;
 
   constructor(private readonly deps: Deps) {}

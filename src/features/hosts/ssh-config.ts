@@ -4,6 +4,7 @@
  */
 import { LineType, parse } from "ssh-config";
 import { invalid, refusalOf, tooLarge } from "#core/errors.ts";
+import { pacer } from "#lib/pacer.ts";
 import { shorten } from "#lib/shorten.ts";
 import { cleanEndpoint, type Endpoint, mostHosts } from "./editor.ts";
 
@@ -41,20 +42,23 @@ const remarks: Record<string, string> = {
   identityfile: "key files are not read; the hosts get the key that you choose",
 };
 
-export function readSshConfig(text: string, usualUser: string | undefined): SshConfigHosts {
+export async function readSshConfig(text: string, usualUser: string | undefined): Promise<SshConfigHosts> {
   if (text.includes("\0")) throw invalid("text: this is not UTF-8; if it is UTF-16, save it again as UTF-8");
-  const { blocks, skipped } = readBlocks(text);
+  const pace = pacer();
+  const { blocks, skipped } = await readBlocks(text, pace);
   const blocksOf = indexBlocks(blocks);
   const hosts: SshConfigHosts["hosts"] = [];
   const seen = new Set<string>();
   for (const { line, patterns } of blocks) {
     for (const name of patterns.filter((pattern) => !isWildcard(pattern))) {
       if (seen.has(name)) continue;
+      await pace();
       if (seen.add(name).size > mostHosts) throw tooLarge(`text: it names more than ${mostHosts} hosts`);
       const why = refusalOf(() => hosts.push({ line, ...endpointOf(name, blocksOf(name), usualUser) }));
       if (why) skipped.push({ line, what: `Host ${shorten(name, 100)}`, why });
     }
   }
+  if (seen.size === 0) throw invalid("text: it has no Host line that names a host, as `Host web-1` would");
   return { hosts, skipped };
 }
 
@@ -71,7 +75,10 @@ function readDirective(text: string, line: number): Directive {
   }
 }
 
-function readBlocks(text: string): { blocks: Block[]; skipped: Skipped[] } {
+async function readBlocks(
+  text: string,
+  pace: () => unknown,
+): Promise<{ blocks: Block[]; skipped: Skipped[] }> {
   // What comes before the first Host holds for all.
   let block: Block = { line: 1, patterns: ["*"], settings: new Map() };
   const blocks = [block];
@@ -80,6 +87,7 @@ function readBlocks(text: string): { blocks: Block[]; skipped: Skipped[] } {
   for (const [index, raw] of text.split(/\r\n?|\n/).entries()) {
     const content = raw.replace(/\s/g, " ").trim();
     if (!content || content.startsWith("#")) continue;
+    await pace();
     const directive = readDirective(content, index + 1);
     const { line, keyword, values } = directive;
     const skip = (kind: string, what: string, why: string): void => {

@@ -50,7 +50,6 @@ export function shellJob(deps: { config: Config; runPaths: RunPaths }): BuiltInJ
 
 export const scriptJob: BuiltInJob = {
   id: "@script",
-  takesCommand: true,
   authorize(actor, { args }): void {
     requirePermission(actor, "run");
     requirePermission(actor, "shell");

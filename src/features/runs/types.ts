@@ -158,8 +158,6 @@ export interface BuiltInJob {
   authorize(actor: Actor, request: JobRequest & Place, data: unknown): void;
   /** For a job whose runs come in families. */
   kinOf?(args: readonly string[], data: unknown): Kin | undefined;
-  /** Its arguments are a command, so it can do any job's work, and can be scheduled or be a workflow's step. */
-  takesCommand?: true;
   /** Whether the actor may stop or kill a run that they see. */
   mayEnd(actor: Actor, run: RunRow): boolean;
   /** Whose runs of it the actor sees, within their folders. All, unless given. */

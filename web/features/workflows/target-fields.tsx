@@ -1,6 +1,6 @@
 import { type ReactNode, useId, useState } from "react";
 import { useApi } from "#web/api/hooks.ts";
-import { useMe } from "#web/api/me.ts";
+import { useCan, useMe } from "#web/api/me.ts";
 import { folderLabel, rootFolder } from "#web/features/folders/paths.ts";
 import { useDebounced } from "#web/ui/debounce.ts";
 import { Field, Input, Select, Textarea } from "#web/ui/field.tsx";
@@ -58,11 +58,15 @@ export function PlaceFields({
 
 export function JobFields({ value, onValue }: FieldsProps<JobTarget>): ReactNode {
   const listId = useId();
+  const can = useCan();
   const jobs =
     useApi("GET /api/folder", { folder: value.folder, dir: useDebounced(value.dir) }).data?.jobs ?? [];
   const known = jobs.find(({ id }) => id === value.job);
   const named = known?.parameters.filter(({ kind }) => kind !== "rest");
-  const parameters = named?.map(({ name, kind }) => (kind === "variable" ? `${name}=…` : name)).join(", ");
+  const parameters =
+    value.job === "@ssh"
+      ? "a host or tag:NAME, and on the next line the command"
+      : named?.map(({ name, kind }) => (kind === "variable" ? `${name}=…` : name)).join(", ");
   // Kept as typed, since blank lines are no arguments and would vanish under the cursor.
   const [lines, setLines] = useState(value.args?.join("\n") ?? "");
   function setArguments(text: string): void {
@@ -85,6 +89,7 @@ export function JobFields({ value, onValue }: FieldsProps<JobTarget>): ReactNode
             {jobs.map(({ id, description }) => (
               <option key={id} value={id} label={description} />
             ))}
+            {can("hosts") && <option value="@ssh" label="A command on hosts" />}
           </datalist>
         </Field>
       </PlaceFields>

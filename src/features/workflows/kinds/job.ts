@@ -15,7 +15,7 @@ export function asRun({ runs }: RunServices): Pick<StepKind, "stop" | "keepsTime
   };
 }
 
-/** A job of a folder, or with `@script` a command. */
+/** A job of a folder, or with `@script` or `@ssh` a command. */
 export function jobKind(deps: FolderServices & RunServices): StepKind<StepOf<"job">> {
   const { folders, runs, runAccess, runOutput } = deps;
 
@@ -24,6 +24,9 @@ export function jobKind(deps: FolderServices & RunServices): StepKind<StepOf<"jo
       requirePermission(editor, "shell");
       if (step.args?.length !== 1 || !step.args[0]?.trim())
         throw invalid("@script takes one argument, the command");
+    } else if (step.job === "@ssh") {
+      requirePermission(editor, "hosts");
+      if (step.enabled) return runs.resolve(editor, step).path;
     } else if (runAccess.builtIns.has(step.job)) {
       throw invalid(`${step.job} cannot be a step`);
     } else if (step.enabled) {
