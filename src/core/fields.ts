@@ -9,6 +9,8 @@ export const limitField = (usual: number, most: number) => z.int().min(1).max(mo
 
 export const cursorField = () => z.string().max(1000).nullish().describe("From the previous page");
 
+export const wholeField = () => z.boolean().optional().describe("Do not cut an entry that says truncated");
+
 /** An ID, a name or a path: some text, but not a document. */
 export const nameField = () => z.string().min(1).max(1000);
 

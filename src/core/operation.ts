@@ -19,6 +19,8 @@ export interface Call {
   request: Request;
   /** The `?project=` of an MCP connection. */
   project: string | undefined;
+  /** Set when the call came over MCP. */
+  isTool?: true;
   /** For a response that stays open: aborts when the caller leaves or their rights change. */
   watch(): AbortSignal;
   /**

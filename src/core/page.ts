@@ -1,3 +1,4 @@
+import { shorten } from "#lib/shorten.ts";
 import { invalid } from "./errors.ts";
 
 /** Claude Code passes a tool's result to the model inline up to 45,000 characters. */
@@ -42,4 +43,22 @@ export function pageAfter<T>(
   if (cursor && start === 0)
     throw invalid("cursor: its entry is gone, or this list did not give it; start again without one");
   return pageOf(rows.slice(start), rows.length, idOf, room);
+}
+
+/**
+ * For a tool's list whose entries have no small bound. One that overfills a page by itself has its texts
+ * shortened, and its arrays cut to their ends, until it fits. The same call with `whole` gives all of it.
+ */
+export function fitted<T extends object>(items: T[], cuts: boolean | undefined): T[] {
+  if (!cuts) return items;
+  return items.map((item) => {
+    let text = JSON.stringify(item);
+    for (let most = listBudget / 2; text.length > listBudget && most >= 100; most = Math.floor(most * 0.7)) {
+      text = JSON.stringify({ ...item, truncated: true }, (_, value) => {
+        if (typeof value === "string") return shorten(value, most);
+        return Array.isArray(value) ? value.slice(-Math.ceil(most / 50)) : value;
+      });
+    }
+    return JSON.parse(text);
+  });
 }

@@ -68,7 +68,7 @@ export async function callTool(
   const takesProject = operation.jsonSchema().properties?.projectId !== undefined;
   const input = takesProject ? { ...given, projectId: given.projectId ?? caller.project } : given;
   try {
-    const result = await invoke(operation, input, caller, services);
+    const result = await invoke(operation, input, { ...caller, isTool: true }, services);
     return { content: [{ type: "text", text: JSON.stringify(result) }] };
   } catch (thrown) {
     const error = explain(thrown, trace.id);

@@ -72,3 +72,33 @@ test("projects page", async () => {
     201,
   );
 });
+
+test("one huge entry is cut to fit a tool's list, unless it is asked for whole or over REST", async () => {
+  const { tool, call, add } = await project();
+  const content = '"\n'.repeat(9000);
+  const { artifactId } = await tool("create_task_artifact", {
+    taskId: await add("Argued"),
+    name: "Plan",
+    content: "word",
+  });
+  const { commentId } = await tool("create_artifact_comment", { artifactId, anchorText: "word", content });
+  await repeat(120, (index) => tool("reply_to_artifact_comment", { commentId, content: text(600, index) }));
+  await tool("create_project_agent", {
+    name: "Wordy",
+    appearance: { color: "#123456" },
+    prompt: text(50_000, 0),
+  });
+  await call("create_prompt", { key: "long", content: content + content });
+
+  const lists = { list_artifact_comments: "threads", list_project_agents: "agents", list_prompts: "prompts" };
+  for (const [name, field] of Object.entries(lists)) {
+    const input = field === "threads" ? { artifactId } : {};
+    const [cut, whole] = [await tool(name, input), await tool(name, { ...input, whole: true })];
+    expect(JSON.stringify(cut).length).toBeLessThan(45_000);
+    expect(JSON.stringify(whole).length).toBeGreaterThan(45_000);
+    expect([cut[field][0].truncated, whole[field][0].truncated]).toEqual([true, undefined]);
+    expect(await (field === "threads" ? server.admin.call(name, input) : call(name))).toEqual(whole);
+  }
+  const { threads } = await tool("list_artifact_comments", { artifactId });
+  expect(threads[0].replies.at(-1).content).toStartWith("119x");
+});

@@ -2,7 +2,8 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { startBinary } from "#tests/support/binary.ts";
+import { Readiness, readySql } from "#features/tasks/readiness.ts";
+import { startBinary, type TestBinary } from "#tests/support/binary.ts";
 import { tempDir } from "#tests/support/files.ts";
 import { medianTime, timeOnce } from "../measure.ts";
 import { type Size, sizes, startSeeded } from "../seeds/instance.ts";
@@ -69,28 +70,73 @@ async function backlog(): Promise<Figures> {
   return measure(client, calls, 18).finally(() => client.close());
 }
 
+async function readBoard({ admin }: TestBinary, query: object): Promise<ArrayBuffer> {
+  return (await admin.request("get_board", { projectId: "AB", ...query })).arrayBuffer();
+}
+
 /** The searches that the index serves least well. */
 const hardSearches = [
   { query: wordOf(1).slice(0, 2) },
   { query: wordOf(1).slice(0, -1) },
   { query: `${wordOf(1)} ${wordOf(9000)}` },
+  { query: [20, 30, 40, 50].map(wordOf).join(" ") },
+  { query: `"${wordOf(1)} ${wordOf(300)}"` },
   { query: wordOf(1), archiveMode: "archived" },
   { query: wordOf(1), filters: { status: "Blocked", assigneeId: "me" } },
 ];
 
-async function ours(size: Size): Promise<Figures & { hardest: number }> {
+/** The filters that make a page of the board look furthest, and its plain first page. */
+const boardPages = [
+  {},
+  { assignees: ["me"] },
+  { query: wordOf(300) },
+  { readiness: "blocked" },
+  { readiness: "ready" },
+];
+
+const readyShares = ["as seeded", "nearly all blocked", "none ready"];
+
+/** Leaves ever fewer tasks ready: all but the last ten that are, then none. */
+async function timeReady(server: TestBinary, list: () => Promise<{ total: number }>): Promise<number[]> {
+  const { db } = server;
+  const times = [await medianTime(50, list)];
+  // One in progress, and free of blockers and relatives, so that no cycle comes of it.
+  const { taskId } = await server.admin.call("create_task", {
+    projectId: "AB",
+    name: "Gate",
+    status: "In Progress",
+  });
+  for (const spared of [10, 0]) {
+    db.atomically(() => {
+      const blocked = db.$client.query(`INSERT INTO task_dependencies (task, blocker)
+        SELECT seq, (SELECT seq FROM tasks WHERE id = ?) FROM tasks WHERE ${readySql} AND status = 'To Do'
+        ORDER BY rank DESC LIMIT -1 OFFSET ? RETURNING task`);
+      new Readiness(db).refresh(blocked.values(taskId, spared).flat() as number[], []);
+    });
+    const { total } = await list();
+    if (total !== spared) throw new Error(`${total} tasks are ready, not ${spared}`);
+    times.push(await medianTime(50, list));
+  }
+  return times;
+}
+
+async function ours(size: Size): Promise<Figures & { hardest: number; board: number; ready: number[] }> {
   await using server = await startSeeded(size);
   const { client, tool } = await server.user("agent").mcp("?project=AB");
   const count = sizes[size].tasks;
   const hard = [];
   for (const search of hardSearches) hard.push(await medianTime(20, () => tool("search_tasks", search)));
+  const board = [];
+  for (const page of boardPages) board.push(await medianTime(20, () => readBoard(server, page)));
   const calls: Calls = {
     create: ["create_task", (index) => ({ ...sampleTask(-index), status: undefined })],
     get: ["get_task", (index) => ({ taskId: `AB-${someTask(index, count)}` })],
     list: ["list_tasks", () => ({ limit: 50 })],
     search: ["search_tasks", (index) => ({ query: someWord(index), limit: 20 })],
   };
-  return { ...(await measure(client, calls, 450)), hardest: Math.max(...hard) };
+  const figures = await measure(client, calls, 450);
+  const ready = await timeReady(server, () => tool("list_tasks", { ready: true }));
+  return { ...figures, hardest: Math.max(...hard), board: Math.max(...board), ready };
 }
 
 async function tools(report: Report): Promise<void> {
@@ -113,13 +159,18 @@ async function tools(report: Report): Promise<void> {
       baseline: { name: "2,000 tasks", value: few[work] },
     });
   }
-  report({
-    name: "Slowest kind of search, 200,000 tasks",
-    value: many.hardest,
-    unit,
-    goal: 10,
-    baseline: { name: "2,000 tasks", value: few.hardest },
-  });
+  const page = (name: string, time: (figures: typeof few) => number): void =>
+    report({
+      name: `${name}, 200,000 tasks`,
+      value: time(many),
+      unit,
+      goal: 10,
+      baseline: { name: "2,000 tasks", value: time(few) },
+    });
+  page("Slowest kind of search", ({ hardest }) => hardest);
+  page("Slowest page of the board", ({ board }) => board);
+  for (const [index, share] of readyShares.entries())
+    page(`Ready tasks over MCP, ${share}`, ({ ready }) => ready[index] as number);
   report({
     name: "tools/list, for each tool",
     value: few.bytesPerTool,
@@ -133,12 +184,13 @@ async function bulk(report: Report): Promise<void> {
   const count = 10_000;
   await using server = await startBinary();
   const { projectId } = await server.admin.call("create_project", { name: "Bench", key: "AB" });
-  seedTasks(server.db, projectId, server.user("agent").id, count);
-  const read = async (name: string, input = {}): Promise<ArrayBuffer> =>
-    (await server.admin.request(name, { projectId: "AB", ...input })).arrayBuffer();
+  const { id: userId } = server.user("agent");
+  const seeding = await timeOnce(async () => seedTasks(server.db, projectId, userId, count));
+  const read = async (name: string): Promise<ArrayBuffer> =>
+    (await server.admin.request(name, { projectId: "AB" })).arrayBuffer();
   report({
-    name: "Board of 10,000 cards, as JSON",
-    value: await medianTime(20, () => read("get_board")),
+    name: "Board of 10,000 cards, in one answer",
+    value: await medianTime(20, () => readBoard(server, { limit: count })),
     unit: "ms",
     goal: 50,
   });
@@ -151,7 +203,15 @@ async function bulk(report: Report): Promise<void> {
   const file = await read("export_tasks");
   await server.admin.call("create_project", { name: "Copy", key: "CD" });
   const time = await timeOnce(() => server.admin.call("import_tasks", { projectId: "CD" }, file));
-  report({ name: "CSV import", value: (count * 1000) / time, unit: "tasks/s" });
+  report({
+    name: "CSV import, two blockers a task",
+    value: (count * 1000) / time,
+    unit: "tasks/s",
+    baseline: {
+      name: "the rows and indexes by plain SQL, in one transaction",
+      value: (count * 1000) / seeding,
+    },
+  });
 }
 
 export default {

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { cursorField, nameField } from "#core/fields.ts";
+import { cursorField, nameField, wholeField } from "#core/fields.ts";
 import { operationsOn } from "#core/operation.ts";
-import { pageOf } from "#core/page.ts";
+import { fitted, pageOf } from "#core/page.ts";
 import { trackerTool, trackerWrite, wholeContentTool } from "#features/projects/gates.ts";
 import { commentField } from "#features/tasks/fields.ts";
 import type { DocumentServices } from "./index.ts";
@@ -22,15 +22,19 @@ export const commentOperations = [
       artifactId: nameField(),
       status: z.enum(threadStatuses).optional(),
       cursor: cursorField(),
+      whole: wholeField(),
     }),
-    handler({ artifactId, status, cursor }, context): { threads: ThreadView[]; cursor: string | null } {
+    handler(
+      { artifactId, status, cursor, whole },
+      context,
+    ): { threads: ThreadView[]; cursor: string | null } {
       const { document } = context.documents.require(context.actor, artifactId, "viewer");
       // An agent resolves a page's threads before it asks for the next, so the cursor's own may have left the list.
       const later = context.documentThreads
         .list(document.id, status)
         .filter(({ commentId }) => commentId > (cursor ?? ""));
       const page = pageOf(later, later.length, ({ commentId }) => commentId);
-      return { threads: page.items, cursor: page.cursor };
+      return { threads: fitted(page.items, context.isTool && !whole), cursor: page.cursor };
     },
   }),
   operation({

@@ -1,7 +1,7 @@
 import { invalid } from "#core/errors.ts";
-import { cursorField, nameField } from "#core/fields.ts";
+import { cursorField, nameField, wholeField } from "#core/fields.ts";
 import { operationsOn } from "#core/operation.ts";
-import { pageAfter } from "#core/page.ts";
+import { fitted, pageAfter } from "#core/page.ts";
 import type { Socket } from "#core/socket.ts";
 import { projectField } from "#features/projects/fields.ts";
 import { trackerRead, trackerTool, trackerWrite } from "#features/projects/gates.ts";
@@ -20,13 +20,13 @@ export const machineOperations = [
     effect: "read",
     ...trackerTool,
     tool: { toolset: "threads", maxResultSize: 300_000 },
-    input: () => ({ projectId: projectField(), cursor: cursorField() }),
-    handler({ projectId, cursor }, context): { profiles: ProfileView[]; cursor: string | null } {
+    input: () => ({ projectId: projectField(), cursor: cursorField(), whole: wholeField() }),
+    handler({ projectId, cursor, whole }, context): { profiles: ProfileView[]; cursor: string | null } {
       const { actor, projects, machines } = context;
       const { id } = projects.require(actor, projectId, "viewer");
       const profiles = machines.list(actor, id).map((machine) => profileView(machine, context));
       const page = pageAfter(profiles, cursor, ({ profileId }) => profileId);
-      return { profiles: page.items, cursor: page.cursor };
+      return { profiles: fitted(page.items, context.isTool && !whole), cursor: page.cursor };
     },
   }),
   operation({

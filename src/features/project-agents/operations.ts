@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { cursorField, nameField } from "#core/fields.ts";
+import { cursorField, nameField, wholeField } from "#core/fields.ts";
 import { operationsOn } from "#core/operation.ts";
-import { pageAfter } from "#core/page.ts";
+import { fitted, pageAfter } from "#core/page.ts";
 import { colorField, projectField, titleField } from "#features/projects/fields.ts";
 import { trackerTool, trackerWrite, wholeContentTool } from "#features/projects/gates.ts";
 import type { ProjectServices } from "#features/projects/index.ts";
@@ -44,12 +44,20 @@ export const projectAgentOperations = [
     route: "GET /api/projects/:projectId/agents",
     effect: "read",
     ...wholeContentTool,
-    input: () => ({ projectId: projectField(), archived: z.boolean().default(false), cursor: cursorField() }),
-    handler({ projectId, archived, cursor }, context): { agents: ProjectAgentView[]; cursor: string | null } {
+    input: () => ({
+      projectId: projectField(),
+      archived: z.boolean().default(false),
+      cursor: cursorField(),
+      whole: wholeField(),
+    }),
+    handler(
+      { projectId, archived, cursor, whole },
+      context,
+    ): { agents: ProjectAgentView[]; cursor: string | null } {
       const { id } = context.projects.require(context.actor, projectId, "viewer");
       const all = context.projectAgents.list(id, { archived }).map(agentView);
       const page = pageAfter(all, cursor, ({ projectAgentId }) => projectAgentId);
-      return { agents: page.items, cursor: page.cursor };
+      return { agents: fitted(page.items, context.isTool && !whole), cursor: page.cursor };
     },
   }),
   operation({

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { cursorField, nameField } from "#core/fields.ts";
+import { cursorField, nameField, wholeField } from "#core/fields.ts";
 import { operationsOn } from "#core/operation.ts";
-import { pageOf } from "#core/page.ts";
+import { fitted, pageOf } from "#core/page.ts";
 import { projectField } from "#features/projects/fields.ts";
 import { trackerRead, trackerTool, trackerWrite } from "#features/projects/gates.ts";
 import type { ProjectServices } from "#features/projects/index.ts";
@@ -40,11 +40,14 @@ export const savedPromptOperations = [
     route: "GET /api/saved-prompts",
     effect: "read",
     ...promptTool,
-    input: () => ({ ...scopeFields(), cursor: cursorField() }),
-    handler(input, { actor, scopes, savedPrompts }): { prompts: SavedPromptView[]; cursor: string | null } {
+    input: () => ({ ...scopeFields(), cursor: cursorField(), whole: wholeField() }),
+    handler(
+      input,
+      { actor, isTool, scopes, savedPrompts },
+    ): { prompts: SavedPromptView[]; cursor: string | null } {
       const rows = savedPrompts.list(scopes.require(actor, input, "viewer").scopeId, input.cursor ?? "");
       const { items, cursor } = pageOf(rows.map(promptView), mostPrompts, ({ key }) => key);
-      return { prompts: items, cursor };
+      return { prompts: fitted(items, isTool && !input.whole), cursor };
     },
   }),
   operation({

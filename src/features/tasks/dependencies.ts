@@ -29,11 +29,12 @@ export function dependencyView(project: Project, task: Linked): Dependency {
   return { taskId: id, refId: refOf(project, task), name, status, isOpen: isOpen(task) };
 }
 
+// As in ranks.ts, a `+` keeps SQLite from planning at every call.
 const across = (from: string, to: string): string =>
-  `FROM task_dependencies CROSS JOIN tasks ON seq = ${to} WHERE ${from} = ? AND state != 'deleted'`;
+  `FROM task_dependencies CROSS JOIN tasks ON seq = ${to} WHERE ${from} = +? AND state != 'deleted'`;
 
 const relatives = (link: string): string =>
-  `SELECT other.seq FROM tasks CROSS JOIN tasks AS other ON ${link} WHERE tasks.seq = ? AND other.state != 'deleted'`;
+  `SELECT other.seq FROM tasks CROSS JOIN tasks AS other ON ${link} WHERE tasks.seq = +? AND other.state != 'deleted'`;
 
 /**
  * Which tasks block which. Both are always in one project, so whoever sees one sees the other. A task in
@@ -114,7 +115,13 @@ export class TaskDependencies {
       }
       add.run(task.seq, blocker.seq);
     }
-    return [refsOf(project, old), refsOf(project, this.blockersOf(task))];
+    return [
+      refsOf(project, old),
+      refsOf(
+        project,
+        blockers.toSorted((a, b) => a.seq - b.seq),
+      ),
+    ];
   }
 
   /** After these tasks got new blockers or parents, or came out of the trash. */

@@ -14,9 +14,10 @@ const pastLastRank = "~";
 export class Ranks {
   private readonly nearest = once(() => {
     const prepare = (extreme: "min" | "max", side: ">" | "<") => {
+      // Without each `+`, SQLite would plan this anew at every call, which takes ten times as long as running it.
       const byState = states.map(
         (state) =>
-          `SELECT ${extreme}(rank) AS rank FROM tasks WHERE project_id = ?1 AND state = '${state}' AND rank ${side} ?2`,
+          `SELECT ${extreme}(rank) AS rank FROM tasks WHERE project_id = +?1 AND state = '${state}' AND rank ${side} +?2`,
       );
       const sql = `SELECT ${extreme}(rank) AS rank FROM (${byState.join(" UNION ALL ")})`;
       return this.db.$client.prepare<{ rank: string | null }, [string, string]>(sql);

@@ -188,8 +188,10 @@ function pick(changes: Changes, fields: Array<keyof Changes>): Changes {
 
 function mayCloseCycle({ before, task, hasNewBlockers }: Written): boolean {
   if (task.deletedAt) return false;
-  if (hasNewBlockers || before?.deletedAt) return true;
-  return before !== undefined && task.parentId !== null && task.parentId !== before.parentId;
+  // Nothing waits for a new task but its parent.
+  if (!before) return hasNewBlockers && task.parentId !== null;
+  if (hasNewBlockers || before.deletedAt) return true;
+  return task.parentId !== null && task.parentId !== before.parentId;
 }
 
 function isStale({ before, task }: Written): boolean {

@@ -5,8 +5,6 @@ import { api } from "#web/api/client.ts";
 import { useAction } from "#web/api/hooks.ts";
 import { Button } from "#web/ui/button.tsx";
 import { showDialog } from "#web/ui/confirm.tsx";
-import { FormDialog } from "#web/ui/dialog.tsx";
-import { Field, Select } from "#web/ui/field.tsx";
 import { Card, Spacer, Text } from "#web/ui/layout.tsx";
 import { Row } from "#web/ui/list.tsx";
 import { Menu } from "#web/ui/menu.tsx";
@@ -15,7 +13,7 @@ import { EmptyState } from "#web/ui/states.tsx";
 import { useProject, useRoleRefusal } from "../frame/project.ts";
 import { Dot } from "../properties/glyphs.tsx";
 import { useOptions } from "../properties/options.tsx";
-import { blankLook, LookFields, OrderButtons } from "./parts.tsx";
+import { blankLook, FateDialog, LookDialog, OrderButtons } from "./parts.tsx";
 
 interface DialogProps {
   projectId: string;
@@ -88,28 +86,26 @@ function LabelDialog({ projectId, labels, label, onClose }: DialogProps & { labe
       ? api("PATCH /api/projects/:projectId/labels/:labelId", { projectId, labelId: label._id, name, color })
       : api("POST /api/projects/:projectId/labels", { projectId, name, color });
   return (
-    <FormDialog
-      title={label ? "Edit the label" : "New label"}
-      size="sm"
-      submitLabel="Save"
+    <LookDialog
+      noun="label"
+      isNew={!label}
+      look={{ name, color }}
+      onLook={setLook}
       onSubmit={save}
       onClose={onClose}
-    >
-      <LookFields look={{ name, color }} onLook={setLook} />
-    </FormDialog>
+    />
   );
 }
 
 function DeleteDialog({ projectId, labels, label, onClose }: DialogProps & { label: LabelView }): ReactNode {
-  const [fate, setFate] = useState("clear");
-  const options = [
+  const fates = [
     { value: "clear", label: "Lose the label" },
     { value: "archiveTasks", label: "Go to the archive" },
     ...labels
       .filter((other) => other !== label)
       .map(({ _id, name }) => ({ value: _id, label: `Get the label ${name}` })),
   ];
-  const remove = (): Promise<unknown> =>
+  const remove = (fate: string): Promise<unknown> =>
     api("DELETE /api/projects/:projectId/labels/:labelId", {
       projectId,
       labelId: label._id,
@@ -118,17 +114,6 @@ function DeleteDialog({ projectId, labels, label, onClose }: DialogProps & { lab
         : { resolution: "reassign", reassignTo: fate }),
     });
   return (
-    <FormDialog
-      title={`Delete ${label.name}?`}
-      size="sm"
-      danger
-      submitLabel="Delete"
-      onSubmit={remove}
-      onClose={onClose}
-    >
-      <Field label="Its tasks">
-        <Select options={options} value={fate} onValue={setFate} />
-      </Field>
-    </FormDialog>
+    <FateDialog name={label.name} question="Its tasks" fates={fates} onDelete={remove} onClose={onClose} />
   );
 }

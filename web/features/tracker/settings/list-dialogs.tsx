@@ -1,10 +1,9 @@
 import { type ReactNode, useState } from "react";
 import type { ListView } from "#features/tasks/operations/lists.ts";
 import { api } from "#web/api/client.ts";
-import { FormDialog } from "#web/ui/dialog.tsx";
 import { Field, Input, Select } from "#web/ui/field.tsx";
 import { type Grouping, groupingLabel, groupingNames } from "../board/view.ts";
-import { blankLook, LookFields } from "./parts.tsx";
+import { blankLook, FateDialog, LookDialog } from "./parts.tsx";
 
 interface DialogProps {
   projectId: string;
@@ -35,14 +34,7 @@ export function ListDialog({
       ? api("PATCH /api/projects/:projectId/lists/:listId", { ...fields, listId: list.listId })
       : api("POST /api/projects/:projectId/lists", fields);
   return (
-    <FormDialog
-      title={list ? "Edit the list" : "New list"}
-      size="sm"
-      submitLabel="Save"
-      onSubmit={save}
-      onClose={onClose}
-    >
-      <LookFields look={look} onLook={setLook} />
+    <LookDialog noun="list" isNew={!list} look={look} onLook={setLook} onSubmit={save} onClose={onClose}>
       <Field label="Ref" hint="What agents and links call it. Left empty, it is made from the name.">
         <Input mono maxLength={20} value={ref} onValue={(typed) => setRef(typed.toUpperCase())} />
       </Field>
@@ -56,7 +48,7 @@ export function ListDialog({
           onValue={setGrouping}
         />
       </Field>
-    </FormDialog>
+    </LookDialog>
   );
 }
 
@@ -66,24 +58,19 @@ export function DeleteListDialog({
   list,
   onClose,
 }: DialogProps & { list: ListView }): ReactNode {
-  const [moveTo, setMoveTo] = useState(active.find(({ isDefault }) => isDefault)?.listId);
-  const options = active
+  const fates = active
+    .toSorted((a, b) => Number(b.isDefault) - Number(a.isDefault))
     .filter((other) => other !== list)
     .map(({ listId, name }) => ({ value: listId, label: name }));
-  const remove = (): Promise<unknown> =>
+  const remove = (moveTo: string): Promise<unknown> =>
     api("DELETE /api/projects/:projectId/lists/:listId", { projectId, listId: list.listId, moveTo });
   return (
-    <FormDialog
-      title={`Delete ${list.name}?`}
-      size="sm"
-      danger
-      submitLabel="Delete"
-      onSubmit={remove}
+    <FateDialog
+      name={list.name}
+      question="Its tasks move to"
+      fates={fates}
+      onDelete={remove}
       onClose={onClose}
-    >
-      <Field label="Its tasks move to">
-        <Select options={options} value={moveTo} onValue={setMoveTo} />
-      </Field>
-    </FormDialog>
+    />
   );
 }

@@ -1,8 +1,9 @@
 import { ArrowDown, ArrowUp } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { IconButton } from "#web/ui/button.tsx";
 import { ColorPicker, palette } from "#web/ui/color-picker.tsx";
-import { Field, Input } from "#web/ui/field.tsx";
+import { FormDialog } from "#web/ui/dialog.tsx";
+import { Field, Input, Select } from "#web/ui/field.tsx";
 import { Inline } from "#web/ui/layout.tsx";
 import { useRoleRefusal } from "../frame/project.ts";
 
@@ -18,19 +19,61 @@ const colors = Object.values(palette).toReversed();
 /** For the nth of its kind, so that neighbours differ. */
 export const blankLook = (nth: number): Look => ({ name: "", color: colors[nth % colors.length] as string });
 
-interface LookFieldsProps {
+interface LookDialogProps {
+  noun: string;
+  isNew: boolean;
   look: Look;
+  /** Further fields. */
+  children?: ReactNode;
   onLook(look: Look): void;
+  onSubmit(): Promise<unknown>;
+  onClose(): void;
 }
 
-export function LookFields({ look: { name, color }, onLook }: LookFieldsProps): ReactNode {
+export function LookDialog({
+  noun,
+  isNew,
+  look: { name, color },
+  children,
+  onLook,
+  ...props
+}: LookDialogProps): ReactNode {
   return (
-    <>
+    <FormDialog title={isNew ? `New ${noun}` : `Edit the ${noun}`} size="sm" submitLabel="Save" {...props}>
       <Field label="Name">
         <Input required value={name} onValue={(typed) => onLook({ name: typed, color })} />
       </Field>
       <ColorPicker value={color} onValue={(picked) => onLook({ name, color: picked })} />
-    </>
+      {children}
+    </FormDialog>
+  );
+}
+
+interface FateDialogProps {
+  name: string;
+  question: string;
+  /** What may become of its tasks; the first is preset. */
+  fates: Array<{ value: string; label: string }>;
+  onDelete(fate: string): Promise<unknown>;
+  onClose(): void;
+}
+
+/** Deletes something that tasks have. */
+export function FateDialog({ name, question, fates, onDelete, onClose }: FateDialogProps): ReactNode {
+  const [fate, setFate] = useState(fates[0]?.value ?? "");
+  return (
+    <FormDialog
+      title={`Delete ${name}?`}
+      size="sm"
+      danger
+      submitLabel="Delete"
+      onSubmit={() => onDelete(fate)}
+      onClose={onClose}
+    >
+      <Field label={question}>
+        <Select options={fates} value={fate} onValue={setFate} />
+      </Field>
+    </FormDialog>
   );
 }
 

@@ -5,7 +5,6 @@ import { api } from "#web/api/client.ts";
 import { Badge } from "#web/ui/badge.tsx";
 import { Button } from "#web/ui/button.tsx";
 import { confirm, showDialog } from "#web/ui/confirm.tsx";
-import { FormDialog } from "#web/ui/dialog.tsx";
 import { Field, Input } from "#web/ui/field.tsx";
 import { Card, Spacer, Text } from "#web/ui/layout.tsx";
 import { Row } from "#web/ui/list.tsx";
@@ -16,7 +15,7 @@ import { useProject, useProjects } from "../frame/project.ts";
 import { Dot } from "../properties/glyphs.tsx";
 import { useOptions } from "../properties/options.tsx";
 import { slugOf } from "../slug.ts";
-import { blankLook, LookFields } from "./parts.tsx";
+import { blankLook, LookDialog } from "./parts.tsx";
 
 export function Types(): ReactNode {
   const { organization } = useProject();
@@ -108,17 +107,17 @@ function TypeDialog({ organization, types, type, onClose }: TypeDialogProps): Re
   }
 
   return (
-    <FormDialog
-      title={type ? "Edit the type" : "New type"}
-      size="sm"
-      submitLabel="Save"
+    <LookDialog
+      noun="type"
+      isNew={!type}
+      look={{ name, color }}
+      onLook={setLook}
       onSubmit={save}
       onClose={onClose}
     >
-      <LookFields look={{ name, color }} onLook={setLook} />
       <Field label="Key" hint="What agents call it. It cannot change.">
         <Input required mono disabled={Boolean(type)} value={key} onValue={setKey} />
       </Field>
-    </FormDialog>
+    </LookDialog>
   );
 }
