@@ -8,16 +8,23 @@ import type { Run } from "#features/runs/types.ts";
 import type { ProjectAccess } from "#features/tasks/tasks.ts";
 import type { FailedRun, News } from "./news.ts";
 
+export interface History {
+  commit: string;
+  branch: string | undefined;
+  passed: string | null;
+  /** `ID subject (author)`, newest first: the commits since `passed`, or without one the latest. */
+  lines: string[];
+  isCut: boolean;
+}
+
 /** What a failed run left to go by. */
-export interface Evidence extends FailedRun {
+export interface Evidence {
+  path: string;
   row: RunRow;
   run: Run;
   tail: string;
-  /** `ID subject (author)`, newest first: those since `passed`, or without one the latest. */
-  commits: string[];
-  hasMoreCommits: boolean;
-  /** The branch that the folder is on. */
-  branch: string | undefined;
+  /** Undefined outside a repository. */
+  history: History | undefined;
 }
 
 /** Evidence, or a sentence in its place. */
@@ -62,33 +69,31 @@ export function cleared(
 }
 
 async function read({ config, runs, runOutput }: Base & RunServices, failed: FailedRun): Promise<Finding> {
-  const { runId, path, commit } = failed;
+  const { runId, path, passed } = failed;
   const row = runs.byId(runId);
   if (!row) return "The run has since been deleted.";
-  const cwd = join(config.workspace, path === rootFolder ? "" : path);
-  const [{ output }, history, branch] = await Promise.all([
+  const [{ output }, history] = await Promise.all([
     runOutput.tail(runId, tailLines),
-    historyOf(cwd, failed),
-    // A folder that has left the disk has no branch.
-    commit ? git(cwd, ["symbolic-ref", "--quiet", "--short", "HEAD"]).catch(() => undefined) : undefined,
+    historyOf(join(config.workspace, path === rootFolder ? "" : path), passed),
   ]);
-  const tail = output.slice(-tailCharacters).toWellFormed();
-  return { ...failed, ...history, row, run: runs.view(row), tail, branch };
+  return { history, path, row, run: runs.view(row), tail: output.slice(-tailCharacters).toWellFormed() };
 }
 
-async function historyOf(
-  cwd: string,
-  { commit, passed }: FailedRun,
-): Promise<Pick<Evidence, "passed" | "commits" | "hasMoreCommits">> {
-  async function log(range: string, most: number): Promise<string[] | undefined> {
-    const format = ["--no-commit-header", "--format=%h %s (%an)", `--max-count=${most}`];
-    // Only this directory's: the project may have no link to the rest of the repository.
-    const lines = await git(cwd, ["rev-list", ...format, range, "--", "."]).catch(() => undefined);
-    return lines?.split("\n").filter(Boolean);
-  }
+/** From the start of the last pass to now, which also has the culprit when a job pulls before it works. */
+async function historyOf(cwd: string, passed: string | null): Promise<History | undefined> {
+  // The folder may have left the disk.
+  const linesOf = async (...args: string[]): Promise<string[] | undefined> =>
+    (await git(cwd, args).catch(() => undefined))?.split("\n").filter(Boolean);
+  const format = ["--no-commit-header", "--format=%h %s (%an)"];
+  // Only this directory's: the project may have no link to the rest of the repository.
+  const log = (range: string, most: number): Promise<string[] | undefined> =>
+    linesOf("rev-list", ...format, `--max-count=${most}`, range, "--", ".");
+
+  const [commit, ref] = (await linesOf("rev-parse", "HEAD", "--symbolic-full-name", "HEAD")) ?? [];
+  if (!commit) return undefined;
+  const branch = ref?.match(/^refs\/heads\/(.+)/)?.[1];
   // After a forced push and a clean-up, git may no longer have the commit that passed.
-  const since = commit && passed ? await log(`${passed}..${commit}`, mostCommits + 1) : undefined;
-  if (since)
-    return { passed, commits: since.slice(0, mostCommits), hasMoreCommits: since.length > mostCommits };
-  return { passed: null, commits: (commit && (await log(commit, 5))) || [], hasMoreCommits: false };
+  const since = passed === commit ? [] : passed && (await log(`${passed}..${commit}`, mostCommits + 1));
+  if (!since) return { commit, branch, passed: null, lines: (await log(commit, 5)) ?? [], isCut: false };
+  return { commit, branch, passed, lines: since.slice(0, mostCommits), isCut: since.length > mostCommits };
 }

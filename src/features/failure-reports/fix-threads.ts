@@ -111,7 +111,8 @@ export class FixThreads {
     const branch = `fix/${refId.toLowerCase()}`;
     // The checkout may be on any branch, and behind: the failure is on the folder's, as origin has it.
     const startFromOrigin = machines.path(target.pathId).gitRemoteUrl !== null;
-    const baseRef = startFromOrigin && failed.branch && isRefName(failed.branch) ? failed.branch : undefined;
+    const failing = failed.history?.branch;
+    const baseRef = startFromOrigin && failing && isRefName(failing) ? failing : undefined;
     const thread = threads.creation.create(owner, {
       ...target,
       profileId: machineId,

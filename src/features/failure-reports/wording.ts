@@ -2,7 +2,7 @@
 import { asData } from "#features/claude/briefing.ts";
 import { codeBlock, codeSpan } from "#lib/markdown.ts";
 import { shorten } from "#lib/shorten.ts";
-import { type Evidence, type Finding, isEvidence } from "./evidence.ts";
+import { type Evidence, type Finding, type History, isEvidence } from "./evidence.ts";
 import type { News } from "./news.ts";
 
 export const paragraphs = (...texts: Array<string | false | undefined>): string =>
@@ -30,7 +30,7 @@ export function account({ source }: News, findings: Finding[]): string {
     if (!isEvidence(finding)) return finding;
     const { name, url } = finding.run;
     const heading = "workflowId" in source && `### The step ${codeSpan(name)} ([run](${url}))`;
-    return paragraphs(heading, ending(finding), history(finding));
+    return paragraphs(heading, ending(finding), finding.history && changes(finding.history));
   });
   return paragraphs(...new Set(parts));
 }
@@ -42,15 +42,11 @@ function ending({ run: { error, exitCode }, tail }: Evidence): string {
     : `${cause}, and printed nothing.`;
 }
 
-function history({ commit, passed, commits, hasMoreCommits }: Evidence): string | undefined {
-  if (!commit) return undefined;
+function changes({ commit, passed, lines, isCut }: History): string | undefined {
   if (commit === passed) return `It last passed at this same commit, ${short(commit)}.`;
   const range = passed && `the last pass, from ${short(passed)} to ${short(commit)}`;
-  if (commits.length === 0) return range ? `No commit has touched the folder since ${range}.` : undefined;
-  const list = [
-    ...commits.map((line) => shorten(line, 160)),
-    ...(hasMoreCommits ? ["and earlier ones"] : []),
-  ];
+  if (lines.length === 0) return range ? `No commit has touched the folder since ${range}.` : undefined;
+  const list = [...lines.map((line) => shorten(line, 160)), ...(isCut ? ["and earlier ones"] : [])];
   const heading = range ? `Commits since ${range}:` : "No earlier pass is on record. The latest commits:";
   return `${heading}\n\n${codeBlock(list.join("\n"))}`;
 }

@@ -51,7 +51,7 @@ test("with it, the first failure starts one thread, in a worktree from the folde
   expect(await threads()).toHaveLength(1);
   expect((await task()).assignee.userId).toBe(token.id);
 
-  await turn.end({ state: "failed", errorMessage: "the CLI is signed out" });
+  await turn.end({ state: "failed", error: "the CLI is signed out" });
   expect((await comments()).at(-1)).toBe("The thread failed: `the CLI is signed out`");
 });
 

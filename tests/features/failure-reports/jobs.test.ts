@@ -1,5 +1,5 @@
 import { expect, spyOn, test } from "bun:test";
-import { rmSync } from "node:fs";
+import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { git } from "#tests/support/agents/connect.ts";
 import { ended } from "#tests/support/runs.ts";
@@ -70,6 +70,17 @@ test("without a pass on record, or without git, the task says what there is", as
   rmSync(join(bare.dir, ".git"), { recursive: true });
   await bare.fail();
   expect((await bare.task()).description).toMatch(/it broke\n```\n\nThis task closes/);
+});
+
+test("a job that brings in its own commits has them listed", async () => {
+  const { dir, commit, pass, fail, task } = await shop();
+  await pass();
+  git(dir, "switch", "-c", "upstream");
+  commit("Break it upstream");
+  git(dir, "switch", "main");
+  writeFileSync(join(dir, "scripts/test"), "#!/bin/sh\ngit merge --quiet --ff-only upstream; exit 1\n");
+  await fail();
+  expect((await task()).description).toMatch(/since the last pass.*Break it upstream/s);
 });
 
 test("many commits and much output are cut", async () => {

@@ -41,10 +41,8 @@ export async function startShops() {
     if (reports) await set({ reportTo: key });
 
     async function run(code: number, text = "", job = "test") {
-      const done = await ended(
-        admin,
-        await admin.call("start_run", { folder, job, args: [`${code}`, text] }),
-      );
+      const args = code ? [`${code}`, text] : [];
+      const done = await ended(admin, await admin.call("start_run", { folder, job, args }));
       await delivered();
       return done;
     }
