@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import type { Caller } from "#tests/support/caller.ts";
 import { tempDir } from "#tests/support/files.ts";
 
 export function percentile(values: readonly number[], fraction: number): number {
@@ -33,6 +34,16 @@ export async function medianTime(count: number, work: (index: number) => unknown
 /** A process's resident memory, in MiB. */
 export function residentMemory(pid: number): number {
   return Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1]) / 1024;
+}
+
+/** A process's memory, in MiB, with each shared page divided among its users. */
+export function sharedMemory(pid: number): number {
+  return Number(/Pss:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/smaps_rollup`, "utf8"))?.[1]) / 1024;
+}
+
+/** How long the slowest hundredth of the simplest calls take. */
+export async function apiP99(caller: Caller): Promise<number> {
+  return percentile(await sample(5000, () => caller.call("whoami")), 0.99);
 }
 
 /** Requests a second under `wrk` with eight connections. Throws if any answer is not a success. */

@@ -8,6 +8,12 @@ export function isWithin(path: string, folder: string): boolean {
   return path === folder || path.startsWith(`${folder}/`);
 }
 
+/** The directory itself, then each one above it, up to the root. */
+export function enclosingFolders(path: string): string[] {
+  const parts = path === rootFolder ? [] : path.split("/");
+  return [...parts.map((_, index) => parts.slice(0, parts.length - index).join("/")), rootFolder];
+}
+
 /** `path` is a directory's real path relative to the workspace, as in a folder's ID. */
 export function seesFolder(actor: Pick<Actor, "folders">, path: string): boolean {
   return actor.folders?.some((folder) => isWithin(path, folder)) ?? true;

@@ -107,9 +107,11 @@ function explainFailure(thrown: Error): number {
   const cause = String(
     Buffer.concat([Buffer.from(masker.push(Buffer.from(thrown.message))), masker.flush()]),
   );
-  record(() => recorder.append(Buffer.from(`task-ui: ${cause.replace(/\r?\n/g, "\r\n")}\r\n`)));
-  error = cause;
   lost = thrown instanceof Lost;
+  // A command that is lost may be in the middle of a line.
+  const text = `${lost ? "\n" : ""}task-ui: ${cause}\n`;
+  record(() => recorder.append(Buffer.from(text.replace(/\r?\n/g, "\r\n"))));
+  error = cause;
   return cannotStart;
 }
 

@@ -3,7 +3,7 @@ import { startBinary, type TestBinary } from "#tests/support/binary.ts";
 import { tempDir } from "#tests/support/files.ts";
 import { ended, startScript } from "#tests/support/runs.ts";
 import { until } from "#tests/support/until.ts";
-import { median, medianTime, percentile, sample, timeOnce } from "../measure.ts";
+import { apiP99, median, medianTime, timeOnce } from "../measure.ts";
 import type { Report, Suite } from "../suite.ts";
 
 const megabytes = 100;
@@ -87,11 +87,9 @@ async function echoTime(viewer: Viewer): Promise<number> {
 }
 
 async function apiDuringFlood(server: TestBinary, report: Report): Promise<void> {
-  const slowest = async (): Promise<number> =>
-    percentile(await sample(5000, () => server.admin.call("whoami")), 0.99);
-  const quiet = await slowest();
+  const quiet = await apiP99(server.admin);
   const flood = await ours(server, "yes");
-  const value = await slowest();
+  const value = await apiP99(server.admin);
   await flood.close();
   report({
     name: "API p99 during a watched `yes` flood",

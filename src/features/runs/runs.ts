@@ -57,7 +57,7 @@ export class Runs {
     this.deps.launcher.extensions.push(extension);
   }
 
-  useSite(site: RunSite): void {
+  setSite(site: RunSite): void {
     this.deps.launcher.site = site;
   }
 
@@ -99,7 +99,7 @@ export class Runs {
     const builtIn = access.builtIns.get(job);
     const id = options.id ?? newId();
     const lane = builtIn ? null : JSON.stringify([path, job, ...(options.lane ? [options.lane] : [])]);
-    const elsewhere = !builtIn && this.deps.launcher.site?.takes(target) === true;
+    const elsewhere = !builtIn && this.deps.launcher.site?.takes(target, options) === true;
     const kin = access.kinOf(request, options.data);
     const isSlotless = builtIn?.slotless || kin === "parent";
     const takesSlot = !isSlotless && !elsewhere;

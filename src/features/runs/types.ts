@@ -129,7 +129,7 @@ export interface RunExtension {
 /** A cluster that takes some jobs' runs. They hold no slot here, and are `queued` until it has room. */
 export interface RunSite {
   /** Whether a new run goes there. If so, `taken` follows in the transaction that stores it. */
-  takes(target: ResolvedJob): boolean;
+  takes(target: ResolvedJob, options: StartOptions): boolean;
   taken(runId: string, target: ResolvedJob): void;
   /**
    * Resolves when the run has its place, or when `signal` aborts; meanwhile it may `report` why it waits.

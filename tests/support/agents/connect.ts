@@ -15,12 +15,18 @@ export function git(cwd: string, ...args: string[]) {
   return stdout.toString().trim();
 }
 
+/** Commits what is in `dir`, which becomes a repository if it is none, and returns the commit. */
+export function commitAll(dir: string, message = "First") {
+  git(dir, "init", "--initial-branch=main");
+  git(dir, "add", ".");
+  git(dir, "commit", "-m", message);
+  return git(dir, "rev-parse", "HEAD");
+}
+
 /** A repository with one commit on `main`. */
 export function repository(files: Files = { "README.md": "hello\n" }) {
   const dir = tempDir(files);
-  git(dir, "init", "--initial-branch=main");
-  git(dir, "add", ".");
-  git(dir, "commit", "-m", "First");
+  commitAll(dir);
   return dir;
 }
 

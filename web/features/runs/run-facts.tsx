@@ -48,11 +48,12 @@ export function RunFacts({ run }: { run: RunDetail }): ReactNode {
         {run.state === "running" && startedAt && usualDuration !== null && (
           <Progress since={startedAt} usual={usualDuration} />
         )}
-        {run.notices?.map((notice) => (
-          <Notice key={notice} tone="warning">
-            {sentence(notice)}
-          </Notice>
-        ))}
+        {run.state !== "queued" &&
+          run.notices?.map((notice) => (
+            <Notice key={notice} tone="warning">
+              {sentence(notice)}
+            </Notice>
+          ))}
       </Section>
       <OtherRuns run={run} />
     </>

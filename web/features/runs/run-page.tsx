@@ -22,6 +22,8 @@ import { type StartRequest, startRun } from "./start.tsx";
 import { StartButton } from "./start-button.tsx";
 import { RunOutput } from "./terminal/run-output.tsx";
 
+const usualWait = "It starts once there is room for it, and the job's earlier run has ended";
+
 export function RunPage(): ReactNode {
   const { id = "" } = useParams();
   const query = useApi("GET /api/runs/:id/detail", { id }, { live: [`runs/${id}`] });
@@ -47,9 +49,7 @@ export function RunPage(): ReactNode {
           <div key={run.id} className={styles.layout}>
             <div className={styles.output}>
               {run.error && <Notice tone="danger">{sentence(run.error)}</Notice>}
-              {run.state === "queued" && (
-                <Notice>Queued. It starts once a slot is free and the job's earlier run has ended.</Notice>
-              )}
+              {run.state === "queued" && <Notice>Queued. {sentence(run.notices?.[0] ?? usualWait)}</Notice>}
               <Slot name="runNotices" run={run} />
               <RunOutput runId={run.id} isRunning={run.state === "running"} isOwn={run.user === name} />
             </div>
