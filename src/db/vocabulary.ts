@@ -1,8 +1,6 @@
 import { once } from "#lib/once.ts";
 import type { Db } from "./database.ts";
 
-/** Our full-text tables keep an index of the prefixes up to this long. */
-const indexedPrefix = 4;
 const mostWords = 16;
 
 /**
@@ -16,16 +14,17 @@ export class Vocabulary {
     ),
   );
 
-  /** `table` is an `fts5vocab` table of the `instance` type. */
+  /** `table` is an `fts5vocab` table of the `instance` type, over an index of the prefixes up to `indexedPrefix` long. */
   constructor(
     private readonly db: Db,
     private readonly table: string,
+    private readonly indexedPrefix = 4,
   ) {}
 
   /** An FTS5 expression for a phrase whose last word may go on. The words are as the index holds them. */
   starting(words: readonly string[]): string {
     const prefix = words.at(-1) ?? "";
-    const endings = prefix.length > indexedPrefix ? this.startingWith(prefix) : undefined;
+    const endings = prefix.length > this.indexedPrefix ? this.startingWith(prefix) : undefined;
     if (!endings) return `"${words.join(" ")}"*`;
     const phrases = (endings.length > 0 ? endings : [prefix]).map(
       (word) => `"${words.with(-1, word).join(" ")}"`,

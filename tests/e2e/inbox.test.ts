@@ -3,6 +3,7 @@ import { connectMachine } from "#tests/support/agents/machine.ts";
 import { startBinary } from "#tests/support/binary.ts";
 import { expectAccessible, openPage } from "#tests/support/browser.ts";
 import { lacks } from "#tests/support/tools.ts";
+import { until } from "#tests/support/until.ts";
 
 describe.skipIf(lacks("chromium"))("in the browser", async () => {
   const server = await startBinary({
@@ -66,6 +67,27 @@ describe.skipIf(lacks("chromium"))("in the browser", async () => {
     await page.getByText("No mentions").waitFor();
     await page.getByRole("button", { name: "Undo" }).tap();
     await page.locator("[data-row-link]").nth(11).waitFor();
+  });
+
+  test("a mention opens at its comment, far down a task or in a resolved thread", async () => {
+    server.user("di");
+    await admin.call("set_project_member", { id: projectId, user: "di", role: "viewer" });
+    const description = "A line\n\n".repeat(60);
+    const { taskId } = await admin.call("create_task", { projectId, name: "Long", description });
+    await admin.call("create_task_comment", { taskId, content: "@di down here" });
+    const { artifactId } = await admin.call("create_task_artifact", { taskId, name: "Plan", content: "One" });
+    const remark = { artifactId, anchorText: "One", content: "@di settled" };
+    const { commentId } = await admin.call("create_artifact_comment", remark);
+    await admin.call("set_artifact_comment_status", { commentIds: [commentId], status: "resolved" });
+
+    await using page = await openPage(server, "di", "/inbox");
+    await page.getByRole("link", { name: /Long$/ }).click();
+    const comment = page.getByRole("complementary").getByText("down here");
+    await until(async () => ((await comment.boundingBox())?.y ?? Number.NaN) < 850);
+    await page.goBack();
+    await page.getByRole("link", { name: /Plan$/ }).click();
+    await page.getByRole("article").getByText("settled").waitFor();
+    await expectAccessible(page);
   });
 
   test("the palette shows every kind of result, and opens one", async () => {

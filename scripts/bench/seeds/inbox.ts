@@ -4,16 +4,16 @@ import { sampleTask } from "./tasks.ts";
 
 /**
  * Nobody has dismissed anything: every note's mention waits, and so does each user's last failure of each job.
- * One thread in 20 has failed, and each user owns one task in 100.
+ * One thread in three has failed, and each user owns one task in 100.
  */
 export function seedInboxes({ $client: sqlite }: Db, userIds: string[]): void {
   sqlite.run(`
     INSERT INTO mentions (user_id, author_id, created_at, area, place_id, note_id)
     SELECT user_id, author_id, created_at, 'board', id, id FROM note_mentions JOIN notes ON seq = ask ORDER BY ask;
-    INSERT INTO failed_runs (subject, user_id, run_seq, failures)
-    SELECT 'job ' || json_array(path, job), user_id, max(seq), count(*) FROM runs WHERE state = 'failed'
+    INSERT INTO failed_runs (subject, user_id, run_seq, path, job, failures)
+    SELECT 'job ' || json_array(path, job), user_id, max(seq), path, job, count(*) FROM runs WHERE state = 'failed'
     GROUP BY path, job, user_id ORDER BY max(seq);
-    UPDATE threads SET status = 'failed' WHERE kind IS NULL AND rowid % 20 = 0`);
+    UPDATE threads SET status = 'failed' WHERE kind IS NULL AND rowid % 3 = 0`);
   for (const [index, id] of userIds.entries())
     sqlite.run("UPDATE tasks SET assignee_id = ? WHERE assignee_id IS NULL AND number % 100 = ?", [
       id,

@@ -17,4 +17,7 @@ export function seedNotes(db: Db, count: number, userIds: string[]): void {
   ];
   for (const statement of statements)
     db.$client.run(`${drawn} ${statement}`, [count, JSON.stringify(userIds)]);
+  // As the server would have, text by text.
+  for (const table of ["board_text", "prompt_text"])
+    db.$client.run(`INSERT INTO ${table} (${table}, rank) VALUES ('merge', 1000000)`);
 }

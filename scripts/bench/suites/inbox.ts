@@ -9,6 +9,9 @@ const queries = {
   "rare words": ["service4242", "f777 job3", "w777", "killed", wordOf(15_000), `${projectKey}-1999`],
   "absent words": ["nothing", `${wordOf(1)} nothing`, "deploy why", "a b c d e f g h i j"],
   "one or two letters": ["a", "f", "s", "1", "ba", "se"],
+  "five or ten of the commonest words": [5, 10].map((length) =>
+    Array.from({ length }, (_, rank) => wordOf(rank + 1)).join(" "),
+  ),
   "the start of many words": ["serv", "servi", "service4", wordOf(1).slice(0, 5)],
   punctuation: [
     "f7/job3",
@@ -29,6 +32,13 @@ async function slowest(caller: Caller, name: string, inputs: object[]): Promise<
 /** By row, the time and its goal. */
 async function times(size: Size): Promise<Map<string, [number, number]>> {
   await using server = await startSeeded(size);
+  const asker = server.user("asker", { role: "runner" });
+  for (const folder of ["f1", "f3", "f6", "f7", "f9"]) {
+    await server.admin.call("update_folder_settings", { folder, approval: true });
+    for (const job of ["build", "test", "lint", "deploy", "docs", "release"])
+      await asker.call("start_run", { folder, job });
+  }
+
   const rows = new Map<string, [number, number]>();
   const callers = { "an admin": server.user("agent"), "a limited user": server.user("limited") };
   for (const [who, caller] of Object.entries(callers)) {

@@ -48,6 +48,10 @@ async function listTimes(size: Size): Promise<Record<string, number>> {
     ),
     "Search, slowest filter": await slowestSearch("rollback"),
     "Search for a word in nearly every note, slowest filter": await slowestSearch("deploy"),
+    "Search for the start of 5,000 words, slowest filter": await slowestSearch("servi"),
+    "Search for five words in nearly every note, slowest filter": await slowestSearch(
+      "please deploy the release once",
+    ),
   };
 }
 

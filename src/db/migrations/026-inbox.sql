@@ -31,25 +31,27 @@ CREATE TABLE failed_runs (
   subject TEXT NOT NULL,
   user_id TEXT NOT NULL REFERENCES users,
   run_seq INTEGER UNIQUE REFERENCES runs ON DELETE CASCADE,
+  path TEXT,
+  job TEXT,
   workflow_run_id TEXT UNIQUE REFERENCES workflow_runs ON DELETE CASCADE,
   failures INTEGER NOT NULL,
   is_dismissed INTEGER NOT NULL DEFAULT 0,
   UNIQUE (subject, user_id)
 ) STRICT;
 
-CREATE INDEX failed_runs_waiting ON failed_runs (user_id, is_dismissed);
+CREATE INDEX failed_runs_waiting ON failed_runs (user_id, is_dismissed, seq, path, job, workflow_run_id);
 
-INSERT INTO failed_runs (subject, user_id, run_seq, workflow_run_id, failures)
-SELECT subject, user_id, run_seq, workflow_run_id, failures FROM (
-  SELECT 'job ' || json_array(path, job) AS subject, user_id, max(seq) AS run_seq, NULL AS workflow_run_id,
-    count(*) AS failures, ended_at
+INSERT INTO failed_runs (subject, user_id, run_seq, path, job, workflow_run_id, failures)
+SELECT subject, user_id, run_seq, path, job, workflow_run_id, failures FROM (
+  SELECT 'job ' || json_array(path, job) AS subject, user_id, max(seq) AS run_seq, path, job,
+    NULL AS workflow_run_id, count(*) AS failures, ended_at
   FROM runs AS failed INDEXED BY runs_state
   WHERE state IN ('failed', 'interrupted') AND origin ->> 'kind' IS NOT 'workflow'
     AND job NOT IN ('@script', '@shell', '@claude', '@claude-note', '@claude-prompt')
     AND seq > coalesce((SELECT max(seq) FROM runs WHERE (path, job, state) = (failed.path, failed.job, 'ok')), 0)
   GROUP BY path, job, user_id
   UNION ALL
-  SELECT 'workflow ' || workflow_id, starter ->> 'userId', NULL, max(id), count(*), ended_at
+  SELECT 'workflow ' || workflow_id, starter ->> 'userId', NULL, NULL, NULL, max(id), count(*), ended_at
   FROM workflow_runs AS failed
   WHERE state IN ('failed', 'interrupted') AND parent_id IS NULL AND workflow_id IN (SELECT id FROM workflows)
     AND NOT EXISTS (
@@ -71,8 +73,25 @@ CREATE VIRTUAL TABLE document_search USING fts5 (
   project, name, body, content = '', contentless_delete = 1,
   tokenize = "ascii tokenchars '+#'", prefix = '2 3 4'
 );
+INSERT INTO document_search (document_search, rank) VALUES ('automerge', 0);
 CREATE VIRTUAL TABLE document_words USING fts5vocab (document_search, instance);
 
 CREATE TRIGGER document_entries_deleted AFTER DELETE ON document_entries BEGIN
   DELETE FROM document_search WHERE rowid = old.seq;
 END;
+
+-- The palette searches as someone types. For a start of a word that has no index, FTS5 gathers every match first.
+DROP TABLE board_text;
+DROP TABLE prompt_text;
+CREATE VIRTUAL TABLE board_text USING fts5 (
+  body, content = '', contentless_delete = 1, prefix = '1 2 3 4 5 6 7 8', tokenize = 'unicode61 remove_diacritics 2'
+);
+CREATE VIRTUAL TABLE prompt_text USING fts5 (
+  body, content = '', contentless_delete = 1, prefix = '1 2 3 4 5 6 7 8', tokenize = 'unicode61 remove_diacritics 2'
+);
+INSERT INTO board_text (rowid, body) SELECT notes.seq, body FROM notes
+CROSS JOIN note_threads ON note_threads.seq = notes.seq - notes.seq % 1000 WHERE kind = 'board';
+INSERT INTO prompt_text (rowid, body) SELECT notes.seq, body FROM notes
+CROSS JOIN note_threads ON note_threads.seq = notes.seq - notes.seq % 1000 WHERE kind = 'prompt';
+INSERT INTO board_text (board_text, rank) VALUES ('automerge', 0);
+INSERT INTO prompt_text (prompt_text, rank) VALUES ('automerge', 0);

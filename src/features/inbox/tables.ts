@@ -24,6 +24,9 @@ export const failedRuns = sqliteTable("failed_runs", {
   subject: text().notNull(),
   userId: text().notNull(),
   runSeq: integer(),
+  /** Copied from the run, so that a list skips those of hidden folders in its index. */
+  path: text(),
+  job: text(),
   workflowRunId: text(),
   failures: integer().notNull(),
   isDismissed: integer({ mode: "boolean" }).notNull().default(false),

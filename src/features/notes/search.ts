@@ -25,6 +25,9 @@ interface Source {
   where: SQL | undefined;
 }
 
+/** As `board_text` and `prompt_text` are declared. */
+const indexedPrefix = 8;
+
 /** Up to this many threads, collecting them first beats looking one up for each text that has the words. */
 const fewThreads = 2000;
 
@@ -82,7 +85,7 @@ function searchPage(
   before: number,
   limit: number,
 ): SQLWrapper | [] {
-  const words = fullTextQuery(new Vocabulary(db, `${kind}_words`), search);
+  const words = fullTextQuery(new Vocabulary(db, `${kind}_words`, indexedPrefix), search);
   if (!words) return [];
   const passing = (more: SQL) => db.select({ seq }).from(table).where(and(where, more));
   const newest = passing(lt(seq, before)).orderBy(desc(seq)).limit(fewThreads).values().flat() as number[];
@@ -121,7 +124,7 @@ function isWorthAsking(db: Db, matches: SQL, threads: number[], limit: number): 
 
 /** FTS5 gathers all matches of such a prefix anew for each question. */
 function hasUnindexedPrefix(words: string): boolean {
-  return /[^" ]{5}"\*/.test(words);
+  return words.match(/[^"]+(?="\*)/g)?.some((prefix) => prefix.length > indexedPrefix) ?? false;
 }
 
 /** An FTS5 query for text that has every typed word, or its start. Undefined when no word was typed. */
@@ -129,8 +132,6 @@ function fullTextQuery(vocabulary: Vocabulary, typed: string): string | undefine
   // Only the index knows how it folds letters beyond ASCII.
   const starting = (word: string): string =>
     /^\w+$/.test(word) ? vocabulary.starting([word.toLowerCase()]) : `"${word}"*`;
-  return typed
-    .match(/[\p{L}\p{N}][\p{L}\p{N}\p{M}]*/gu)
-    ?.map(starting)
-    .join(" AND ");
+  const words = new Set(typed.match(/[\p{L}\p{N}][\p{L}\p{N}\p{M}]*/gu));
+  return Array.from(words, starting).join(" AND ") || undefined;
 }

@@ -1,6 +1,7 @@
 import { and, between, desc, eq, gt, max, ne, sql } from "drizzle-orm";
 import { conflict } from "#core/errors.ts";
 import type { Db } from "#db/database.ts";
+import { Merger } from "#db/merger.ts";
 import { newId } from "#lib/ids.ts";
 import { Listeners } from "#lib/listeners.ts";
 import { once } from "#lib/once.ts";
@@ -76,7 +77,12 @@ export class NoteStore {
   readonly written = new Listeners<[message: Message, previous: string | null]>();
   private readonly queries = once(() => prepare(this.db));
 
-  constructor(private readonly db: Db) {}
+  constructor(private readonly db: Db) {
+    const mergers = { board: new Merger(db, "board_text"), prompt: new Merger(db, "prompt_text") };
+    this.written.add(({ seq, body }) =>
+      mergers[this.thread(threadSeqOf(seq)).kind].pay(2 + body.length / 100),
+    );
+  }
 
   /** By the ID of a note or of any of its replies. */
   find(id: string): Found | undefined {

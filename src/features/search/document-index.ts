@@ -1,10 +1,12 @@
 import { setImmediate } from "node:timers/promises";
 import type { Db } from "#db/database.ts";
+import { Merger } from "#db/merger.ts";
 import { Vocabulary } from "#db/vocabulary.ts";
 import { startsOfWords } from "#features/tasks/search-index.ts";
 import { log } from "#lib/log.ts";
 import { once } from "#lib/once.ts";
 import { searchWords } from "#lib/search-words.ts";
+import { termsOf } from "./results.ts";
 
 export interface Hit {
   id: string;
@@ -21,6 +23,9 @@ interface Stored {
 
 /** Each project that a search names costs a look at the index, so past this many it filters afterwards. */
 const fewProjects = 50;
+
+/** In characters of different words: more than a long manual has, while a dump of hashes would hold up the server. */
+const mostIndexed = 48_000;
 
 /** The words of each document's name and current content. */
 export class DocumentIndex {
@@ -48,10 +53,12 @@ export class DocumentIndex {
   });
 
   private readonly vocabulary: Vocabulary;
+  private readonly merger: Merger;
   private isStopped = false;
 
   constructor(private readonly db: Db) {
     this.vocabulary = new Vocabulary(db, "document_words");
+    this.merger = new Merger(db, "document_search");
   }
 
   /** Inside the caller's transaction. The document gets a new row, so that the last changed come first. */
@@ -61,8 +68,9 @@ export class DocumentIndex {
     if (!document) return;
     const { name, contentType, content, projectId } = document;
     forget.run(id);
-    const text = contentType === "html" ? withoutTags(content) : content;
-    put.run(enter.run(id).lastInsertRowid, projectId, wordsOf(name), wordsOf(text));
+    const words = wordsOf(contentType === "html" ? withoutTags(content) : content);
+    put.run(enter.run(id).lastInsertRowid, projectId, wordsOf(name), words);
+    this.merger.pay(4 + words.length / 200);
   }
 
   /** Those with every word in their name come first. */
@@ -98,10 +106,10 @@ export class DocumentIndex {
   }
 }
 
-/** A query has no phrase with a space in it, so whatever stands between spaces is needed only once. */
+/** No phrase of a query spans two terms, so each is needed only once. */
 function wordsOf(text: string): string {
-  const parts = new Set(text.replace(/data:[\w/+.-]+;base64,[\w+/=]+/g, "").split(/\s+/));
-  return searchWords([...parts].join(" ")).join(" ");
+  const terms = termsOf(text.replace(/data:[\w/+.-]+;base64,[\w+/=]+/g, "").toLowerCase());
+  return searchWords(terms.join(" ").slice(0, mostIndexed)).join(" ");
 }
 
 function withoutTags(html: string): string {

@@ -20,6 +20,8 @@ export interface Query {
   text: string;
   /** The parts between spaces, in lower case, each once. There is at least one. */
   words: string[];
+  /** The text for a full-text index: split at punctuation too, as a phrase of common words is slow to rule out. */
+  terms: string;
 }
 
 /** The best matches that the actor sees, best first. */
@@ -29,15 +31,15 @@ export type Finder = (actor: Actor, query: Query, limit: number) => Result[];
 const mostWords = 10;
 
 export function queryOf(typed: string): Query | undefined {
-  const words = [
-    ...new Set(
-      typed
-        .normalize()
-        .toLowerCase()
-        .match(/[^\s"]+/g),
-    ),
-  ].slice(0, mostWords);
-  return words.length > 0 ? { text: words.join(" "), words } : undefined;
+  const lower = typed.normalize().toLowerCase();
+  const words = [...new Set(lower.match(/[^\s"]+/g))].slice(0, mostWords);
+  const terms = termsOf(lower).slice(0, mostWords).join(" ");
+  return words.length > 0 ? { text: words.join(" "), words, terms } : undefined;
+}
+
+/** What stands between spaces and punctuation, each once. `C++` and `C#` stay whole. */
+export function termsOf(text: string): string[] {
+  return [...new Set(text.match(/[\p{L}\p{N}\p{M}\p{Extended_Pictographic}]+(?:\+\+|#\B)?/gu))];
 }
 
 /**

@@ -1,9 +1,9 @@
-import { and, desc, gt, sql } from "drizzle-orm";
+import { and, desc, gt, or, type SQL, sql } from "drizzle-orm";
 import type { Actor } from "#core/actor.ts";
 import type { Base } from "#core/base.ts";
 import type { RunServices } from "#features/runs/index.ts";
 import { type RunRow, runs } from "#features/runs/tables.ts";
-import { type Run, type RunState, runStates } from "#features/runs/types.ts";
+import { runStates } from "#features/runs/types.ts";
 import { shorten } from "#lib/shorten.ts";
 import type { JobSearch } from "./jobs.ts";
 import { type Query, queryOf, type Result } from "./results.ts";
@@ -16,62 +16,61 @@ export class RunSearch {
 
   /** The newest first. */
   find(actor: Actor, query: Query, limit: number): Result[] {
-    const found = this.byId(actor, query) ?? [
-      ...this.recent(actor, query, limit),
-      ...this.ofJobs(actor, query, limit),
-    ];
-    return [...new Map(found.map((run) => [run.id, run])).values()]
-      .sort((a, b) => b.createdAt.localeCompare(a.createdAt))
-      .slice(0, limit)
-      .map(({ id, name, args, user, state, createdAt }) => ({
-        title: shorten([name, ...args].join(" "), 200),
-        detail: user,
-        state,
-        at: createdAt,
-        page: `/runs/${id}`,
-      }));
-  }
-
-  /** Also in a pasted link. */
-  private byId(actor: Actor, { text }: Query): Run[] | undefined {
     const { runs } = this.deps;
-    const id = /\b[\da-z]{26}\b/.exec(text)?.[0];
-    const run = id && runs.byId(id.toUpperCase());
-    return run && runs.sees(actor, run) ? [runs.view(run)] : undefined;
+    // Also in a pasted link.
+    const typedId = /\b[\da-z]{26}\b/.exec(query.text)?.[0].toUpperCase();
+    const ids = [...(typedId ? [typedId] : []), ...this.recent(actor, query, limit)];
+    if (ids.length < limit) ids.push(...this.ofJobs(actor, query, limit));
+    return Array.from(new Set(ids), (id) => runs.byId(id))
+      .filter((run): run is RunRow => run !== undefined && runs.sees(actor, run))
+      .sort((a, b) => b.seq - a.seq)
+      .slice(0, limit)
+      .map((run) => {
+        const { id, name, args, user, state, createdAt } = runs.view(run);
+        const title = shorten([name, ...args].join(" "), 200);
+        return { title, detail: user, state, at: createdAt, page: `/runs/${id}` };
+      });
   }
 
-  private recent(actor: Actor, { words }: Query, limit: number): Run[] {
+  private recent(actor: Actor, { words }: Query, limit: number): string[] {
     const { db, runAccess } = this.deps;
-    const user = sql`(SELECT name FROM users WHERE id = ${runs.userId})`;
-    const args = sql`nullif(substr(${runs.args}, 1, 500), '[]')`;
-    const text = sql<string>`concat_ws(' ', ${runs.path} || '/' || ${runs.job}, ${runs.state}, ${user}, ${args}, ${runs.reason})`;
     const isRecent = gt(runs.seq, sql`(SELECT max(seq) FROM runs) - ${recentRuns}`);
     // `IS TRUE` hides it from the indexes, so that SQLite keeps to that range.
-    const seen = runAccess.seen(actor);
-    const rows = db
-      .select({ id: runs.id, text })
+    const matches = and(runAccess.seen(actor), ...words.map(hasWord));
+    return db
+      .select({ id: runs.id })
       .from(runs)
-      .where(and(isRecent, seen && sql`(${seen}) IS TRUE`))
+      .where(and(isRecent, sql`(${matches}) IS TRUE`))
       .orderBy(desc(runs.seq))
-      .values() as Array<[id: string, text: string]>;
-    // SQLite knows the case of ASCII letters alone.
-    const hasWords = (lower: string): boolean => words.every((word) => lower.includes(word));
-    return rows
-      .filter((row) => hasWords(row[1].toLowerCase()))
-      .slice(0, limit)
-      .map(([id]) => this.deps.runs.view(this.deps.runs.byId(id) as RunRow));
+      .limit(limit)
+      .all()
+      .map(({ id }) => id);
   }
 
   /** The latest runs of the jobs that match best. A word that is a state picks those in that state. */
-  private ofJobs(actor: Actor, { words }: Query, limit: number): Run[] {
+  private ofJobs(actor: Actor, { words }: Query, limit: number): string[] {
     const { jobSearch, runHistory } = this.deps;
-    const state = words.find((word): word is RunState => runStates.includes(word as RunState));
+    const state = runStates.find((known) => words.includes(known));
     const rest = queryOf(words.filter((word) => word !== state).join(" "));
-    if (!rest) return runHistory.list(actor, { state, limit }).runs;
-    return jobSearch
-      .matching(actor, rest, limit)
-      .flatMap(
-        ({ folder, job }) => runHistory.list(actor, { folder, dir: ".", job: job.id, state, limit }).runs,
-      );
+    const ofJob = (folder: string, job: string): Array<{ id: string }> =>
+      state
+        ? runHistory.list(actor, { folder, dir: ".", job, state, limit }).runs
+        : runHistory.latest(folder, job, limit);
+    const found = rest
+      ? jobSearch.matching(actor, rest, limit).flatMap(({ folder, job }) => ofJob(folder, job.id))
+      : runHistory.list(actor, { state, limit }).runs;
+    return found.map(({ id }) => id);
   }
+}
+
+function hasWord(word: string): SQL | undefined {
+  // SQLite ignores the case of ASCII letters alone, so others are tried as they are commonly written.
+  const capitalized = word.replace(/./u, (first) => first.toUpperCase());
+  const spellings = /\P{ASCII}/u.test(word) ? new Set([word, capitalized, word.toUpperCase()]) : [word];
+  const args = sql`nullif(substr(${runs.args}, 1, 500), '[]')`;
+  const text = sql`concat(${runs.path}, '/', ${runs.job}, ' ', ${runs.state}, ' ', ${args}, ' ', ${runs.reason})`;
+  return or(
+    ...Array.from(spellings, (spelling) => sql`instr(lower(${text}), lower(${spelling}))`),
+    sql`${runs.userId} IN (SELECT id FROM users WHERE instr(lower(name), ${word}))`,
+  );
 }

@@ -56,9 +56,10 @@ export class Search {
     ) as Results;
   }
 
-  private tasks(actor: Actor, { text }: Query, limit: number): Result[] {
+  private tasks(actor: Actor, { text, terms }: Query, limit: number): Result[] {
+    const isRef = /^\w+-\d+$/.test(text);
     return this.deps.tasksAcrossProjects
-      .search(actor, text, limit)
+      .search(actor, isRef ? text : terms, limit)
       .map(({ name, refId, status, taskPath }) => ({
         title: name,
         detail: refId,
@@ -67,10 +68,10 @@ export class Search {
       }));
   }
 
-  private documents(actor: Actor, { text }: Query, limit: number): Result[] {
+  private documents(actor: Actor, { terms }: Query, limit: number): Result[] {
     const { documentIndex, projects, tasks } = this.deps;
     const seen = new Map(projects.list(actor).map((project) => [project.id, project]));
-    return documentIndex.find(text, [...seen.keys()], limit).map(({ id, name, taskId }) => {
+    return documentIndex.find(terms, [...seen.keys()], limit).map(({ id, name, taskId }) => {
       const task = tasks.byId(taskId) as Task;
       const project = seen.get(task.projectId) as Project;
       const detail = `${refOf(project, task)} ${task.name}`;
@@ -79,11 +80,12 @@ export class Search {
   }
 
   /** The board and the prompts together, the newest threads first. */
-  private notes(actor: Actor, { text, words }: Query, limit: number): Result[] {
+  private notes(actor: Actor, { terms }: Query, limit: number): Result[] {
     const { db, notes, users } = this.deps;
-    const longest = words.reduce((a, b) => (b.length > a.length ? b : a));
+    if (!terms) return [];
+    const longest = terms.split(" ").reduce((a, b) => (b.length > a.length ? b : a));
     return seenKinds(actor)
-      .flatMap((kind) => findThreads(db, actor, { kind, search: text }, limit))
+      .flatMap((kind) => findThreads(db, actor, { kind, search: terms }, limit))
       .sort((a, b) => b.seq - a.seq)
       .slice(0, limit)
       .map((thread) => {

@@ -11,7 +11,7 @@ import { EmptyState, Loaded } from "#web/ui/states.tsx";
 import { Tabs } from "#web/ui/tabs.tsx";
 import { VirtualList } from "#web/ui/virtual-list.tsx";
 import { Composer } from "./composer.tsx";
-import { useLinkedNote } from "./linked.ts";
+import { useLinked } from "./linked.ts";
 import styles from "./notes.module.css";
 import { NoteThread } from "./thread.tsx";
 
@@ -22,7 +22,7 @@ const tabs = [
 const states = ["open", "working", "done", "failed"].map((value) => ({ value, label: lookOf(value).label }));
 
 export function BoardPage(): ReactNode {
-  const linked = useLinkedNote();
+  const linked = useLinked("note");
   return linked ? <LinkedNote id={linked} /> : <Board />;
 }
 

@@ -1,6 +1,6 @@
 import { useLocationProperty } from "wouter/use-browser-location";
 
-/** The note or reply that the page's link points at. */
-export function useLinkedNote(): string | undefined {
-  return useLocationProperty(() => /^#note-(\w+)$/.exec(location.hash)?.[1] ?? "") || undefined;
+/** The ID of the note, reply or comment that the page's link points at, as in `#note-ID`. */
+export function useLinked(kind: "note" | "comment"): string | undefined {
+  return useLocationProperty(() => location.hash.split(`#${kind}-`)[1] ?? "") || undefined;
 }

@@ -1,6 +1,6 @@
 import { clsx } from "clsx";
 import { Link as LinkIcon, Pencil, Trash2 } from "lucide-react";
-import { type ReactNode, useCallback, useMemo, useState } from "react";
+import { type ReactNode, useMemo, useState } from "react";
 import type { Note, Reply } from "#features/notes/views.ts";
 import { useAction } from "#web/api/hooks.ts";
 import { useCan, useMe } from "#web/api/me.ts";
@@ -13,10 +13,11 @@ import { formatDateTime } from "#web/ui/format.ts";
 import { Spacer, Text } from "#web/ui/layout.tsx";
 import { Markdown } from "#web/ui/markdown.tsx";
 import { Menu } from "#web/ui/menu.tsx";
+import { keepInView } from "#web/ui/reveal.ts";
 import { Time } from "#web/ui/time.tsx";
 import { toast } from "#web/ui/toast.tsx";
 import { Composer } from "./composer.tsx";
-import { useLinkedNote } from "./linked.ts";
+import { useLinked } from "./linked.ts";
 import { textUrl } from "./links.ts";
 import { mentionMarker } from "./mentions.ts";
 import styles from "./notes.module.css";
@@ -41,11 +42,7 @@ export function Message({ note, text, badge, onExpand, onDeleted }: MessageProps
   const names = note.mentions.join(" ");
   const markMentions = useMemo(() => mentionMarker(names.split(" ").filter(Boolean)), [names]);
   const isReply = id !== note.id;
-  const isLinked = useLinkedNote() === id && isReply;
-  const reveal = useCallback(
-    (element: HTMLElement | null) => element?.scrollIntoView({ block: "center" }),
-    [],
-  );
+  const isLinked = useLinked("note") === id && isReply;
 
   const isOnBoard = !note.folder;
   const isAllMine =
@@ -68,7 +65,7 @@ export function Message({ note, text, badge, onExpand, onDeleted }: MessageProps
   return (
     <div
       id={`note-${id}`}
-      ref={isLinked ? reveal : undefined}
+      ref={isLinked ? keepInView : undefined}
       className={clsx(styles.message, isLinked && styles.linked)}
     >
       <Avatar name={author} size={24} />

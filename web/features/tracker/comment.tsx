@@ -3,13 +3,16 @@ import { type ReactNode, useState } from "react";
 import type { CommentView } from "#features/tasks/comments.ts";
 import { useMe } from "#web/api/me.ts";
 import { Composer } from "#web/features/notes/composer.tsx";
+import { useLinked } from "#web/features/notes/linked.ts";
 import { UserName } from "#web/ui/avatar.tsx";
 import { confirm } from "#web/ui/confirm.tsx";
 import { Inline, Spacer, Stack, Text } from "#web/ui/layout.tsx";
 import { Markdown } from "#web/ui/markdown.tsx";
 import { Menu } from "#web/ui/menu.tsx";
+import { keepInView } from "#web/ui/reveal.ts";
 import { Time } from "#web/ui/time.tsx";
 import { toast } from "#web/ui/toast.tsx";
+import styles from "./comment.module.css";
 import { useRoleRefusal } from "./frame/project.ts";
 
 interface CommentProps {
@@ -24,6 +27,7 @@ export function Comment({ comment, onEdit, onDelete }: CommentProps): ReactNode 
   const isMine = useMe().name === authorName;
   const refusal = useRoleRefusal(isMine ? "member" : "admin");
   const [isEditing, setEditing] = useState(false);
+  const isLinked = useLinked("comment") === commentId;
 
   async function askToDelete(): Promise<void> {
     if (
@@ -38,7 +42,7 @@ export function Comment({ comment, onEdit, onDelete }: CommentProps): ReactNode 
   }
 
   return (
-    <Stack gap={2}>
+    <Stack gap={2} {...(isLinked && { ref: keepInView, className: styles.linked })}>
       <Inline>
         <Text strong truncate>
           <UserName name={authorName} />

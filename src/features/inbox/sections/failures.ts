@@ -1,4 +1,4 @@
-import { and, desc, eq, exists, lt, or, type SQL, sql } from "drizzle-orm";
+import { and, desc, eq, exists, isNotNull, isNull, lt, or, type SQL, sql } from "drizzle-orm";
 import type { Actor } from "#core/actor.ts";
 import type { Base } from "#core/base.ts";
 import { type Page, pageOf } from "#core/page.ts";
@@ -16,7 +16,6 @@ import type { DismissibleSection, InboxItem } from "../items.ts";
 import { failedRuns } from "../tables.ts";
 
 const { seq, subject, userId, failures } = failedRuns;
-const isItsRun = eq(runs.seq, failedRuns.runSeq);
 const isItsWorkflowRun = eq(workflowRuns.id, failedRuns.workflowRunId);
 
 /** The user's last failed run of each job and workflow that has not passed since, the newest first. */
@@ -39,7 +38,12 @@ export class Failures implements DismissibleSection {
     } else if (!outcome.isStep) {
       const own =
         outcome.kind === "job"
-          ? { userId: outcome.run.userId, runSeq: outcome.run.seq }
+          ? {
+              userId: outcome.run.userId,
+              runSeq: outcome.run.seq,
+              path: outcome.run.path,
+              job: outcome.run.job,
+            }
           : { userId: outcome.run.starter.userId, workflowRunId: outcome.run.id };
       // A new row comes first in the list, and is back in it if the last one was dismissed.
       db.delete(failedRuns)
@@ -59,7 +63,7 @@ export class Failures implements DismissibleSection {
     const rows = this.deps.db
       .select({ seq, failures, run: runs, workflowRun: { id, name, state, endedAt } })
       .from(failedRuns)
-      .leftJoin(runs, isItsRun)
+      .leftJoin(runs, eq(runs.seq, failedRuns.runSeq))
       .leftJoin(workflowRuns, isItsWorkflowRun)
       .where(and(this.seen(actor), eq(failedRuns.isDismissed, false), lt(seq, before)))
       .orderBy(desc(seq))
@@ -87,20 +91,12 @@ export class Failures implements DismissibleSection {
 
   private seen(actor: Actor): SQL | undefined {
     const { db, runAccess } = this.deps;
-    const some = (table: typeof runs | typeof workflowRuns, ...where: Array<SQL | undefined>): SQL =>
-      exists(
-        db
-          .select({ one: sql`1` })
-          .from(table)
-          .where(and(...where)),
-      );
-    return and(
-      eq(userId, actor.userId),
-      or(
-        some(runs, isItsRun, runAccess.seen(actor)),
-        some(workflowRuns, isItsWorkflowRun, inSeenRun(actor, false)),
-      ),
-    );
+    const seenWorkflowRun = db
+      .select({ id: workflowRuns.id })
+      .from(workflowRuns)
+      .where(and(isItsWorkflowRun, inSeenRun(actor, false)));
+    const ofJob = and(isNotNull(failedRuns.job), runAccess.seen(actor, failedRuns));
+    return and(eq(userId, actor.userId), or(ofJob, and(isNull(failedRuns.job), exists(seenWorkflowRun))));
   }
 }
 

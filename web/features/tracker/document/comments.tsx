@@ -4,6 +4,7 @@ import type { ThreadView } from "#features/documents/threads.ts";
 import { api } from "#web/api/client.ts";
 import { useAction } from "#web/api/hooks.ts";
 import { Composer } from "#web/features/notes/composer.tsx";
+import { useLinked } from "#web/features/notes/linked.ts";
 import { Badge } from "#web/ui/badge.tsx";
 import { Button } from "#web/ui/button.tsx";
 import { Inline, Spacer, Text } from "#web/ui/layout.tsx";
@@ -100,7 +101,9 @@ function Thread({ thread, map, isActive, onActive }: ThreadProps): ReactNode {
   const setStatus = useAction("POST /api/document-comments/status");
   const [isReplying, setReplying] = useState(false);
   const isOpen = status === "open";
-  const isUnfolded = isOpen || isActive || isReplying;
+  const linked = useLinked("comment");
+  const isLinked = [thread, ...replies].some((comment) => comment.commentId === linked);
+  const isUnfolded = isOpen || isActive || isReplying || isLinked;
   return (
     <article
       ref={isActive ? reveal : undefined}
