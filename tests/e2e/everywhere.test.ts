@@ -51,7 +51,7 @@ isolated(import.meta.path, ["nomad", "sshd", "chromium"], () => {
     await page.keyboard.type("café\n");
     await untilState(page, "Succeeded");
     expect(await untilShown(page, "hello")).toEqual(["key ***", "Name? café", "hello café"]);
-    await about(page).getByText("name.txt").waitFor();
+    await about(page).getByRole("link", { name: "name.txt" }).waitFor();
   }
 
   test("a job runs on this machine", async () => {
