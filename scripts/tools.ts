@@ -22,6 +22,7 @@ const tools = {
   task: { from: "conda", package: "go-task" },
   just: { from: "conda", package: "just" },
   nomad: { from: "conda", package: "nomad" },
+  ntfy: { from: "conda", package: "ntfy" },
   ttyd: { from: "conda", package: "ttyd" },
   claude: { from: "npm", package: "@anthropic-ai/claude-code@2.1.359" },
   codex: { from: "npm", package: "@openai/codex@0.177.4" },

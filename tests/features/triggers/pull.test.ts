@@ -1,18 +1,12 @@
 import { expect, test } from "bun:test";
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { git } from "#tests/support/agents/connect.ts";
 import { type Files, tempDir, writeFiles } from "#tests/support/files.ts";
 import { ended } from "#tests/support/runs.ts";
 import { startServer } from "#tests/support/server.ts";
 import { until } from "#tests/support/until.ts";
 import { deliver, deliveriesOf, push, settled } from "#tests/support/webhooks.ts";
-
-function git(cwd: string, ...args: string[]) {
-  const identity = ["-c", "user.name=test", "-c", "user.email=test@example.com"];
-  const { stdout, stderr, success } = Bun.spawnSync(["git", ...identity, ...args], { cwd });
-  if (!success) throw new Error(stderr.toString());
-  return stdout.toString().trim();
-}
 
 function commit(dir: string, files: Files) {
   writeFiles(dir, files);
@@ -29,7 +23,7 @@ async function start() {
   commit(origin, { version: "1\n", "scripts/build": "#!/bin/sh\ncat version >> built\n" });
   git(server.workspace, "clone", "-q", origin, "app");
   const app = join(server.workspace, "app");
-  const kit = server.user("kit", { role: "runner" });
+  const kit = server.user("kit", { role: "runner", policy: { shell: true } });
   const fields = { sender: "github", folder: "app", job: "build", pull: "app", branches: ["*"] };
   const hook = await until(() => kit.call("create_trigger", fields));
   const pushed = (sha: string, branch = "main") => deliver(hook, push(`refs/heads/${branch}`, sha));

@@ -1,23 +1,16 @@
 import { type ReactNode, useId, useState } from "react";
 import type { Schedule } from "#features/schedules/views.ts";
 import { useAction, useApi } from "#web/api/hooks.ts";
-import { useCan } from "#web/api/me.ts";
-import {
-  FieldRow,
-  JobFields,
-  type JobTarget,
-  ScriptFields,
-  useFirstFolder,
-  WorkflowField,
-} from "#web/features/workflows/target-fields.tsx";
+import { FieldRow } from "#web/features/workflows/target-fields.tsx";
 import { Button } from "#web/ui/button.tsx";
 import { useDebounced } from "#web/ui/debounce.ts";
 import { FormDialog } from "#web/ui/dialog.tsx";
-import { Checkbox, Field, Input, Select, Textarea } from "#web/ui/field.tsx";
+import { Checkbox, Field, Input } from "#web/ui/field.tsx";
 import { sentence } from "#web/ui/format.ts";
 import { Inline, Text } from "#web/ui/layout.tsx";
 import { NextTimes } from "./preview.tsx";
 import styles from "./schedules.module.css";
+import { runsAsYou, useTarget } from "./use-target.tsx";
 
 const presets = {
   Hourly: "0 * * * *",
@@ -33,13 +26,8 @@ interface ScheduleDialogProps {
 }
 
 export function ScheduleDialog({ schedule, onClose }: ScheduleDialogProps): ReactNode {
-  const can = useCan();
-  const firstFolder = useFirstFolder();
-  const { id, folder = firstFolder, dir, job = "", args = [] } = schedule;
-  const [kind, setKind] = useState(schedule.workflow ? "workflow" : job === "@script" ? "script" : "job");
-  const [target, setTarget] = useState<JobTarget>({ folder, dir: dir ?? undefined, job, args: [...args] });
-  const [workflow, setWorkflow] = useState(schedule.workflow ?? "");
-  const [input, setInput] = useState(schedule.input ?? "");
+  const { id } = schedule;
+  const target = useTarget(schedule);
   const [timing, setTiming] = useState<Timing>({
     cron: schedule.cron ?? presets.Nightly,
     timezone: schedule.timezone,
@@ -49,53 +37,19 @@ export function ScheduleDialog({ schedule, onClose }: ScheduleDialogProps): Reac
   const update = useAction("PATCH /api/schedules/:id");
 
   function save(): Promise<unknown> {
-    const what = kind === "workflow" ? { workflow, input } : { ...target, dir: target.dir ?? null };
-    const fields = { ...what, ...timing, catchUp };
+    const fields = { ...target.value, ...timing, catchUp };
     return id ? update.mutateAsync({ id, ...fields }) : create.mutateAsync(fields);
   }
-
-  function pickKind(picked: string): void {
-    setKind(picked);
-    setTarget({ ...target, job: picked === "script" ? "@script" : "", args: [] });
-  }
-
-  const retarget = (changes: Partial<JobTarget>): void => setTarget({ ...target, ...changes });
-  const kinds = [
-    { value: "job", label: "A job" },
-    {
-      value: "script",
-      label: can("shell") ? "A script" : "A script (needs the shell permission)",
-      disabled: !can("shell"),
-    },
-    { value: "workflow", label: "A workflow" },
-  ];
 
   return (
     <FormDialog
       title={id ? "Edit the schedule" : "New schedule"}
-      description="It will run as you, with your rights at the time."
+      description={runsAsYou}
       submitLabel={id ? "Save" : "Schedule"}
       onSubmit={save}
       onClose={onClose}
     >
-      <Field label="Runs">
-        <Select options={kinds} value={kind} onValue={pickKind} />
-      </Field>
-      {kind === "job" && <JobFields value={target} onValue={retarget} />}
-      {kind === "script" && <ScriptFields value={target} onValue={retarget} />}
-      {kind === "workflow" && (
-        <>
-          <WorkflowField value={workflow} onValue={setWorkflow} />
-          <Field label="Input">
-            <Textarea
-              rows={1}
-              placeholder="For its prompt and summary steps"
-              value={input}
-              onValue={setInput}
-            />
-          </Field>
-        </>
-      )}
+      {target.fields}
       <TimingFields timing={timing} onTiming={setTiming} />
       <Checkbox label="Catch up once after downtime" checked={catchUp} onValue={setCatchUp} />
     </FormDialog>

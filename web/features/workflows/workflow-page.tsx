@@ -7,6 +7,7 @@ import { useAction, useApi, useApiList } from "#web/api/hooks.ts";
 import { navigate } from "#web/api/location.ts";
 import { WorkflowReporting } from "#web/features/failure-reports/settings.tsx";
 import { ScheduleSection } from "#web/features/schedules/schedule-section.tsx";
+import { TriggerSection } from "#web/features/triggers/trigger-section.tsx";
 import { Badge, lookOf } from "#web/ui/badge.tsx";
 import { LinkButton } from "#web/ui/button.tsx";
 import { confirm } from "#web/ui/confirm.tsx";
@@ -48,6 +49,7 @@ export function WorkflowPage(): ReactNode {
             <Steps workflow={workflow} />
             <ScheduleSection target={{ workflow: workflow.id }} />
             <WorkflowReporting workflow={workflow} />
+            <TriggerSection target={{ workflow: workflow.id }} />
             <Runs workflow={workflow} />
           </>
         )}
