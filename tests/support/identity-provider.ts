@@ -34,6 +34,8 @@ export async function startProvider(link: string, { client, inIdToken }: Provide
   /** Claims by subject. */
   const accounts: Record<string, Json> = {};
   const paths: string[] = [];
+  /** By path, JSON to answer with in the provider's place. */
+  const overrides: Record<string, Json> = {};
 
   const keys = [await signingKey()];
   // Each provider warns that it keeps its state in memory.
@@ -69,8 +71,11 @@ export async function startProvider(link: string, { client, inIdToken }: Provide
 
   const answer = provider.callback();
   http.on("request", (request, response) => {
-    paths.push(request.url.split("?")[0]);
-    void (request.url.startsWith("/interaction/") ? interact : answer)(request, response);
+    const [path] = request.url.split("?");
+    paths.push(path);
+    if (overrides[path])
+      response.setHeader("content-type", "application/json").end(JSON.stringify(overrides[path]));
+    else void (request.url.startsWith("/interaction/") ? interact : answer)(request, response);
   });
 
   function stop() {
@@ -81,6 +86,7 @@ export async function startProvider(link: string, { client, inIdToken }: Provide
     issuer,
     accounts,
     paths,
+    overrides,
     settings: { issuer, clientId: "task-ui", clientSecret },
     stop,
     [Symbol.dispose]: stop,

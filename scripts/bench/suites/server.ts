@@ -3,8 +3,11 @@ import { binaryPath, cleanEnv, startBinary } from "#tests/support/binary.ts";
 import { median, medianTime, requestRate, residentMemory, timeOnce } from "../measure.ts";
 import type { Report, Suite } from "../suite.ts";
 
-const mcpHeaders = { "content-type": "application/json", accept: "application/json, text/event-stream" };
-const whoami = JSON.stringify({
+export const mcpHeaders = {
+  "content-type": "application/json",
+  accept: "application/json, text/event-stream",
+};
+export const whoami = JSON.stringify({
   jsonrpc: "2.0",
   id: 1,
   method: "tools/call",

@@ -1,13 +1,13 @@
 import { z } from "zod";
-import { cursorField, nameField } from "#core/fields.ts";
+import { nameField } from "#core/fields.ts";
 import { operationsOn } from "#core/operation.ts";
-import { pageOf } from "#core/page.ts";
 import { type Permission, permissions, type RolePolicies, roles } from "#core/permissions.ts";
 import type { FolderServices } from "#features/folders/index.ts";
 import { passwordField, userField } from "./fields.ts";
 import type { UserServices } from "./index.ts";
-import type { User } from "./tables.ts";
+import { listingFields, listUsers, type UserList } from "./listing.ts";
 import type { UserView } from "./user-admin.ts";
+import type { DirectoryEntry } from "./users.ts";
 
 const operation = operationsOn<UserServices & FolderServices>();
 
@@ -29,26 +29,23 @@ export const userOperations = [
     effect: "read",
     permission: "signed-in",
     credential: "agent",
-    handler: (_, { users }): { users: Array<Pick<User, "id" | "name" | "agent">> } => ({
-      users: users.list().map(({ id, name, agent }) => ({ id, name, agent })),
-    }),
+    input: listingFields,
+    handler: (listing, { users }): UserList<DirectoryEntry> =>
+      listing.limit || listing.search || listing.cursor
+        ? listUsers(users, listing, ({ id, name, agent }) => ({ id, name, agent }))
+        : { users: users.directory(), cursor: null },
   }),
 
   operation({
     name: "list_users",
-    description:
-      "Users by name, with their role, flags, policy and folder limit. Without `limit`, all of them.",
+    description: "Users by name, with their role, flags, policy and folder limit.",
     route: "GET /api/users",
     effect: "read",
     permission: "user/view",
     credential: "agent",
-    input: () => ({ limit: z.int().min(1).max(500).optional(), cursor: cursorField() }),
-    handler({ limit, cursor }, { actor, users, userAdmin }): { users: UserView[]; cursor: string | null } {
-      const views = users.after(cursor ?? "").map((user) => userAdmin.view(actor, user));
-      if (!limit) return { users: views.toArray(), cursor: null };
-      const page = pageOf(views, limit, ({ name }) => name);
-      return { users: page.items, cursor: page.cursor };
-    },
+    input: listingFields,
+    handler: (listing, { actor, users, userAdmin }): UserList<UserView> =>
+      listUsers(users, listing, (user) => userAdmin.view(actor, user)),
   }),
 
   operation({

@@ -48,7 +48,7 @@ export class UserAdmin {
       policy,
       folders: user.folders?.filter((folder) => seesFolder(actor, folder)) ?? null,
       createdAt,
-      hasPassword: users.passwordHash(name) !== undefined,
+      hasPassword: !user.passwordless,
       ...ssoStanding(user),
       permissions: [...users.actorOf(user).permissions],
     };

@@ -17,6 +17,8 @@ export type UserChanges = Partial<
   Pick<User, "role" | "mcp" | "agent" | "policy" | "folders" | "vouchedUntil">
 >;
 
+export type DirectoryEntry = Pick<User, "id" | "name" | "agent">;
+
 /** Who exists and what they may do. A user who has a password exists while the file has their line. */
 export class Users {
   /** Fires inside the transaction that changes or removes a user. */
@@ -46,13 +48,32 @@ export class Users {
     return this.where(undefined);
   }
 
-  /** The users whose names come after `name`, read only as far as they are taken. */
-  *after(name: string): Generator<User> {
+  /** The users whose names come after `name` and hold `text`, read only as far as they are taken. */
+  *after(name: string, text = ""): Generator<User> {
     const hashes = this.hashes();
-    const batch = this.rows(gt(users.name, name)).limit(200).all();
-    yield* batch.filter((user) => exists(user, hashes));
-    const last = batch.at(-1);
-    if (last) yield* this.after(last.name);
+    const holdsText = sql`instr(lower(${users.name}), ${text.toLowerCase()})`;
+    for (let from: string | undefined = name; from !== undefined; ) {
+      const batch: User[] = this.rows(and(gt(users.name, from), holdsText))
+        .limit(200)
+        .all();
+      yield* batch.filter((user) => exists(user, hashes));
+      from = batch.at(-1)?.name;
+    }
+  }
+
+  /** Everyone, with only what a picker needs, which is several times quicker to read than `list`. */
+  directory(): DirectoryEntry[] {
+    const hashes = this.hashes();
+    const { id, name, agent, passwordless } = users;
+    const rows = this.db
+      .select({ id, name, agent, passwordless })
+      .from(users)
+      .where(isNull(users.removedAt))
+      .orderBy(name)
+      .all();
+    return rows
+      .filter((row) => row.passwordless || hashes.has(row.name))
+      .map(({ id, name, agent }) => ({ id, name, agent }));
   }
 
   byId(id: string): User | undefined {

@@ -65,6 +65,17 @@ test("an answer that does not belong to its sign-in is refused", async () => {
   expect(await visitor.caller.refusal("whoami")).toStartWith("401");
 });
 
+test("an ID token that the provider's key did not sign is refused, as is a word on someone else", async () => {
+  await using sso = await startWithSso();
+  const { issuer, overrides } = sso.provider;
+  overrides["/me"] = { sub: "bo", groups: ["ops"] };
+  await expect(sso.enter("ana")).rejects.toThrow(/403 .*"sub"/);
+
+  const [key] = (await (await fetch(`${issuer}/jwks`)).json()).keys;
+  overrides["/jwks"] = { keys: [{ ...key, n: `${key.n.slice(0, 20)}${"A".repeat(20)}${key.n.slice(40)}` }] };
+  await expect(sso.enter("ana")).rejects.toThrow(/403 .*signature/);
+});
+
 test("a cancelled or a late sign-in says so", async () => {
   await using sso = await startWithSso();
   const visitor = sso.visitor();
@@ -131,6 +142,8 @@ test("settings are taken as people paste them, and wrong ones are named", async 
   });
   expect(await problem({ issuer: `${issuer}/` })).toBeNull();
   expect(await problem({ issuer: sso.server.url })).toContain("no working OpenID Connect provider");
+  sso.provider.overrides["/team/.well-known/openid-configuration"] = { issuer };
+  expect(await problem({ issuer: `${issuer}/team` })).toEndWith(`calls itself ${issuer}`);
 
   await expect(sso.configure({ issuer: "id.invalid" })).rejects.toThrow("400 issuer: expected a link");
   await expect(sso.configure({ issuer: "http://id.invalid" })).rejects.toThrow(

@@ -130,3 +130,24 @@ test.skipIf(lacks("htpasswd"))("htpasswd and the server read each other's lines"
   await server.admin.call("create_user", { name: "ben", password: long });
   expect((await $`${tool("htpasswd")} -vb ${path} ben ${long}`.quiet().nothrow()).exitCode).toBe(0);
 });
+
+test("users come in pages and by a part of their name, or all at once", async () => {
+  await using server = await startServer();
+  const { users, db } = server.services;
+  const names = Array.from({ length: 450 }, (_, index) => `Team_${1000 + index}`);
+  db.atomically(() => names.map((name) => users.add(name, null)));
+  server.user("team-1");
+
+  for (const operation of ["list_users", "list_user_names"]) {
+    const found = [];
+    let cursor: string;
+    do {
+      const page = await server.admin.call(operation, { search: "tEAM_", limit: 100, cursor });
+      expect(page.users.length).toBeLessThanOrEqual(100);
+      found.push(...page.users.map(({ name }) => name));
+      cursor = page.cursor;
+    } while (cursor);
+    expect(found).toEqual(names);
+    expect((await server.admin.call(operation)).users).toHaveLength(453);
+  }
+});

@@ -1,7 +1,7 @@
 import { Pencil, Trash2, UserPlus } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { UserView } from "#features/users/user-admin.ts";
-import { useAction, useApi } from "#web/api/hooks.ts";
+import { useAction, useApiList } from "#web/api/hooks.ts";
 import { navigate } from "#web/api/location.ts";
 import { useCan, useMe } from "#web/api/me.ts";
 import { profileHref } from "#web/app/links.ts";
@@ -38,10 +38,17 @@ const detailColumns: Array<Column<Listed>> = [
 
 export function UsersPage(): ReactNode {
   const detailed = useCan()("user/view");
-  const users = useApi(detailed ? "GET /api/users" : "GET /api/user-directory", {}, { live: ["users"] });
   const link = useBaseLink();
   const [adding, setAdding] = useState(false);
   const [filter, setFilter] = useState("");
+  const route = detailed ? "GET /api/users" : "GET /api/user-directory";
+  const list = useApiList(route, { search: filter, limit: 100 }, "users", {
+    live: ["users"],
+    keepPrevious: true,
+  });
+  // Once there, it stays, whatever a search leaves of the list.
+  const [isLong, setLong] = useState(false);
+  if (!isLong && list.data && list.data.length > 12) setLong(true);
   return (
     <Page
       title="Users"
@@ -52,13 +59,15 @@ export function UsersPage(): ReactNode {
         </Button>
       }
     >
-      <Loaded query={users}>
-        {({ users }) => (
+      <Loaded query={list}>
+        {(users) => (
           <Stack gap={12}>
-            {users.length > 12 && <SearchInput label="Filter users" value={filter} onValue={setFilter} />}
+            {isLong && (
+              <SearchInput label="Filter users" maxLength={100} value={filter} onValue={setFilter} />
+            )}
             <Table<Listed>
               label="Users"
-              rows={users.filter(({ name }) => name.toLowerCase().includes(filter.trim().toLowerCase()))}
+              rows={users}
               rowKey={({ id }) => id}
               empty={<EmptyState title="No user has such a name" />}
               columns={[
@@ -72,6 +81,7 @@ export function UsersPage(): ReactNode {
                 },
               ]}
             />
+            {list.loadMore && <Button onClick={list.loadMore}>Show more</Button>}
           </Stack>
         )}
       </Loaded>
