@@ -1,6 +1,7 @@
 import { createReadStream, openSync, statSync } from "node:fs";
 import { defineCommand } from "citty";
 import { ensureDataDir, resolveDataDir } from "#config/data-dir.ts";
+import { pieceSize } from "#features/backup/archive.ts";
 import { restoreBackup } from "#features/backup/restore.ts";
 import { dataArg } from "../admin/args.ts";
 import { becomeOwner } from "../admin/data.ts";
@@ -13,7 +14,10 @@ export default defineCommand({
     data: dataArg,
   },
   async run({ args: { file, data } }): Promise<void> {
-    const source = file === "-" ? process.stdin : createReadStream("", { fd: openSync(file, "r") });
+    const source =
+      file === "-"
+        ? process.stdin
+        : createReadStream("", { fd: openSync(file, "r"), highWaterMark: pieceSize });
     const dataDir = resolveDataDir(data);
     const existing = statSync(dataDir, { throwIfNoEntry: false });
     becomeOwner(existing);

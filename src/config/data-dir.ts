@@ -11,6 +11,11 @@ export function databasePath(dataDir: string): string {
   return join(dataDir, "task-ui.db");
 }
 
+/** The one home of temporary files. Backups leave it out, and confined runs reach only their own part. */
+export function scratchPath(dataDir: string, name = ""): string {
+  return join(dataDir, "scratch", name);
+}
+
 /** Makes the data directory if it is missing, and says whether this is its first use. */
 export function ensureDataDir(dataDir: string): boolean {
   try {

@@ -15,6 +15,9 @@ export interface StoredBlob extends Disposable {
 
 export type BlobSource = Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
 
+/** The part of a store that holds what is half written or half removed. A rename needs it on the same disk. */
+export const incomingName = "incoming";
+
 /** From this size on, removing a file would hold up other requests. */
 const slowToRemove = 8 * mebibyte;
 
@@ -27,7 +30,7 @@ export class BlobStore {
   private readonly pins = new Map<string, number>();
 
   private readonly incoming = once(() => {
-    const dir = join(this.dir, "incoming");
+    const dir = join(this.dir, incomingName);
     // Whatever is there was cut off by a crash.
     rmSync(dir, { recursive: true, force: true });
     mkdirSync(dir, { recursive: true, mode: 0o700 });

@@ -1,9 +1,12 @@
 import { expect, test } from "bun:test";
-import { readdirSync, statSync } from "node:fs";
+import { randomBytes } from "node:crypto";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { scratchPath } from "#config/data-dir.ts";
+import { pieceSize } from "#features/backup/archive.ts";
 import { cli, startBinary } from "#tests/support/binary.ts";
 import { Caller } from "#tests/support/caller.ts";
-import { tempDir } from "#tests/support/files.ts";
+import { tempDir, writeFiles } from "#tests/support/files.ts";
 import { ended, startScript, untilOutput } from "#tests/support/runs.ts";
 
 test("a backup taken under load restores whole, and nothing that was live runs again", async () => {
@@ -12,7 +15,10 @@ test("a backup taken under load restores whole, and nothing that was live runs a
   await admin.call("set_secret", { name: "PHRASE", value: "open sesame" });
   const past = await ended(admin, await startScript(admin, "echo history"));
   await admin.call("update_run_settings", { slots: 1 });
-  const live = await startScript(admin, "while :; do echo tick; sleep 0.01; done");
+  const live = await startScript(
+    admin,
+    'echo x > "$TASK_UI_ARTIFACTS/draft"; while :; do echo tick; sleep 0.01; done',
+  );
   const queued = await startScript(admin, "echo again");
   await untilOutput(admin, live, "tick");
 
@@ -24,7 +30,10 @@ test("a backup taken under load restores whole, and nothing that was live runs a
   while (Bun.peek.status(backup) === "pending") await write();
   expect(await backup).toMatchObject({ code: 0, stdout: "" });
   expect(statSync(file).mode & 0o777).toBe(0o600);
-  expect(readdirSync(server.dataDir).filter((name) => name.startsWith("backup"))).toEqual([]);
+  expect(readdirSync(scratchPath(server.dataDir))).toEqual([live.id]);
+  const names = await Bun.$`tar tzf ${file}`.text();
+  expect(names).toContain("secrets.key");
+  expect(names).not.toMatch(/scratch|incoming|server\.lock|\.db-/);
   expect((await cli(["backup", file], { env: server.env })).stderr).toContain("exists");
 
   const dataDir = join(tempDir(), "data");
@@ -56,16 +65,37 @@ test("a backup taken under load restores whole, and nothing that was live runs a
   }
 });
 
+test("a file of several pieces comes back byte for byte", async () => {
+  await using server = await startBinary();
+  const content = randomBytes(2.5 * pieceSize);
+  writeFiles(server.dataDir, { "runs/large": content, "runs/empty": "" });
+  const [file, data] = [join(tempDir(), "backup"), tempDir()];
+  await cli(["backup", file], { env: server.env });
+  await cli(["restore", file, "--data", data]);
+  expect(readFileSync(join(data, "runs/large")).equals(content)).toBeTrue();
+  expect(statSync(join(data, "runs/empty")).size).toBe(0);
+});
+
 test("a restore replaces nothing, and leaves nothing of a damaged or foreign file", async () => {
   await using server = await startBinary();
   const dir = tempDir({ "text.gz": "not an archive", "in/readme": "hello" });
   await cli(["backup", join(dir, "good")], { env: server.env });
   await Bun.write(join(dir, "cut"), (await Bun.file(join(dir, "good")).bytes()).subarray(0, -20));
+  const flipped = await Bun.file(join(dir, "good")).bytes();
+  flipped[flipped.length - 6] ^= 1;
+  await Bun.write(join(dir, "flipped"), flipped);
+  // A whole archive, of a database whose last page is noise.
+  await Bun.$`mkdir db && tar xzf good -C db`.cwd(dir);
+  const database = Bun.file(join(dir, "db/task-ui.db"));
+  await database.write((await database.bytes()).fill(0xff, -4096));
+  await Bun.$`tar czf rotten -C db task-ui.db`.cwd(dir);
   await Bun.$`tar czf foreign -C in readme && tar czPf escaping --transform s,^,../, -C in readme`.cwd(dir);
 
   expect((await cli(["restore", join(dir, "good")], { env: server.env })).stderr).toContain("is not empty");
   const causes = {
     cut: "cannot unpack",
+    flipped: "cannot unpack",
+    rotten: "database is damaged",
     "text.gz": "cannot unpack",
     foreign: "no task-ui database",
     escaping: 'it holds "../readme"',

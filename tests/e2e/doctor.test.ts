@@ -32,7 +32,7 @@ test("doctor passes a sound instance, and names what is wrong with another", asy
 
 test.each([
   ["task-ui ba", "backup"],
-  ["task-ui serve --l", "--listen"],
+  ["task-ui serve --li", "--listen"],
   ["task-ui run app build --to", "--token-file"],
 ])("bash completes `%s`", async (line, expected) => {
   const script = `eval "$(task-ui completions bash)"; COMP_WORDS=(${line}); COMP_CWORD=$((\${#COMP_WORDS[@]} - 1)); _task_ui; echo "\${COMPREPLY[@]}"`;

@@ -1,48 +1,46 @@
-import {
-  closeSync,
-  copyFileSync,
-  createReadStream,
-  existsSync,
-  fstatSync,
-  linkSync,
-  mkdirSync,
-  mkdtempSync,
-  openSync,
-  readdirSync,
-  rmSync,
-} from "node:fs";
+import { copyFileSync, existsSync, linkSync, mkdirSync, openSync, readdirSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { Writable } from "node:stream";
-import { pipeline } from "node:stream/promises";
-import { createGzip } from "node:zlib";
-import { type Pack, pack } from "tar-stream";
-import { databasePath } from "#config/data-dir.ts";
+import { databasePath, scratchPath } from "#config/data-dir.ts";
+import { incomingName } from "#core/blobs.ts";
 import type { Db } from "#db/database.ts";
 import { copyDatabase } from "#db/migrate.ts";
+import { mapFile } from "#db/whole.ts";
+import { newId } from "#lib/ids.ts";
+import { type OpenFile, writeArchive } from "./archive.ts";
 
 /** Only appended to, and too many to link first. Retention may take one meanwhile, which harms nothing. */
 const recordings = "runs";
-/** The live database, what belongs to running processes, and runs' caches. */
-const leftOut = /^(task-ui\.db.*|server\.lock|scratch|homes|key-checks|backup-\w+)$|\/incoming$/;
 
-/** Writes the data directory as a gzipped tar, as it stood at one moment, while a server may go on using it. */
+/** The live database, what belongs to running processes, and runs' caches. */
+function isLeftOut(name: string): boolean {
+  const isLive = [databasePath(""), "server.lock"].some((file) => name.startsWith(file));
+  return isLive || name === scratchPath("") || name === "homes" || basename(name) === incomingName;
+}
+
+/** Writes the data directory as it stood at one moment, while a server may go on using it. */
 export async function writeBackup(db: Db, dataDir: string, target: Writable): Promise<void> {
-  const stage = mkdtempSync(join(dataDir, "backup-"));
+  const stage = scratchPath(dataDir, `backup-${newId()}`);
+  mkdirSync(stage, { recursive: true, mode: 0o700 });
   try {
     // A file that the snapshot names may be new just before it, or deleted just after. Links from both sides hold either.
     holdFiles(dataDir, stage);
-    copyDatabase(db.$client, databasePath(stage));
+    takeSnapshot(db, databasePath(stage));
     holdFiles(dataDir, stage);
-
-    const archive = pack();
-    async function addAll(): Promise<void> {
-      for (const name of filesIn(stage, "")) await addFile(archive, stage, name);
-      for (const name of filesIn(dataDir, recordings)) await addFile(archive, dataDir, name);
-      archive.finalize();
-    }
-    await Promise.all([pipeline(archive, createGzip({ level: 1 }), target), addAll()]);
+    await writeArchive(Iterator.concat(opened(stage, ""), opened(dataDir, recordings)), target);
   } finally {
     rmSync(stage, { recursive: true, force: true });
+  }
+}
+
+/** The copy is read once and deleted, so it need not reach the disk. */
+function takeSnapshot({ $client: sqlite }: Db, path: string): void {
+  mapFile(sqlite);
+  sqlite.run("PRAGMA synchronous = OFF");
+  try {
+    copyDatabase(sqlite, path);
+  } finally {
+    sqlite.run("PRAGMA synchronous = FULL");
   }
 }
 
@@ -70,7 +68,7 @@ function* filesIn(
 }
 
 function holdFiles(dataDir: string, stage: string): void {
-  for (const name of filesIn(dataDir, "", (name) => name === recordings || leftOut.test(name))) {
+  for (const name of filesIn(dataDir, "", (name) => name === recordings || isLeftOut(name))) {
     mkdirSync(dirname(join(stage, name)), { recursive: true, mode: 0o700 });
     // Stored contents never change. The files at the top are replaced whole, and the newer one counts.
     const isTop = basename(name) === name;
@@ -80,15 +78,9 @@ function holdFiles(dataDir: string, stage: string): void {
   }
 }
 
-/** Of a file that is still growing, what it held when it was opened. */
-async function addFile(archive: Pack, root: string, name: string): Promise<void> {
-  const fd = unlessGone(() => openSync(join(root, name), "r"));
-  if (fd === undefined) return;
-  try {
-    const { size, mtime } = fstatSync(fd);
-    const content = size === 0 ? [] : createReadStream("", { fd, start: 0, end: size - 1, autoClose: false });
-    await pipeline(content, archive.entry({ name, size, mtime, mode: 0o600 }));
-  } finally {
-    closeSync(fd);
+function* opened(root: string, directory: string): Generator<OpenFile> {
+  for (const name of filesIn(root, directory)) {
+    const fd = unlessGone(() => openSync(join(root, name), "r"));
+    if (fd !== undefined) yield { name, fd };
   }
 }

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { Config } from "#config/config.ts";
 import { isWithin } from "#core/folder-scope.ts";
 import type { Db } from "#db/database.ts";
+import { damageOf } from "#db/whole.ts";
 import { findClaude, missingClaude } from "#features/claude/jobs.ts";
 import { kernelGaps } from "#features/confinement/kernel.ts";
 import { realOrSame } from "#features/confinement/machine.ts";
@@ -54,8 +55,8 @@ function permissions({ config: { dataDir } }: Patient): Verdict[] {
 }
 
 function database({ db, users }: Patient): Verdict[] {
-  const [verdict] = db.$client.query("PRAGMA quick_check(1)").values().flat();
-  if (verdict !== "ok") return [["fail", `damaged (${verdict}); restore a backup`]];
+  const damage = damageOf(db.$client);
+  if (damage) return [["fail", `damaged (${damage}); restore a backup`]];
   return [
     users.hasAdmin()
       ? ["ok", "whole"]

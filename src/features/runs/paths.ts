@@ -1,5 +1,6 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
+import { scratchPath } from "#config/data-dir.ts";
 
 export class RunPaths {
   constructor(private readonly dataDir: string) {}
@@ -12,7 +13,7 @@ export class RunPaths {
 
   /** The job's own private directory, which goes when the run has ended. */
   scratch(runId: string): string {
-    return join(this.dataDir, "scratch", runId);
+    return scratchPath(this.dataDir, runId);
   }
 
   /** Makes a directory inside `scratch` and returns its path. */
