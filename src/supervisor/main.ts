@@ -6,7 +6,7 @@ import { readFileSync, renameSync, writeFileSync, writeSync } from "node:fs";
 import { Batcher } from "./batcher.ts";
 import { type Child, Lost } from "./child.ts";
 import { listenForOrders } from "./control.ts";
-import { startLocal } from "./local.ts";
+import { expectConfined, startLocal } from "./local.ts";
 import { Masker } from "./masker.ts";
 import { adoptOrphans } from "./process-tree.ts";
 import { type Assignment, type Ending, type Exit, files, type Order } from "./protocol.ts";
@@ -17,6 +17,7 @@ const cannotStart = 127;
 const noticeLimit = 10;
 
 adoptOrphans();
+if (process.argv[3] === "confined") expectConfined();
 const assignment: Assignment = JSON.parse(readFileSync(0, "utf8") || process.exit());
 process.chdir(assignment.dir);
 // Before any order can come, as orders need a child to go to.

@@ -192,3 +192,18 @@ test("where /tmp holds the data, a run has a temporary directory of its own", as
   expect(state).toBe("ok");
   expect(output).toStartWith(new RunPaths(inTmp.dataDir).scratch(id));
 });
+
+test("a launcher takes a large environment, and leaves the job no descriptor but its terminal", async () => {
+  const value = "x".repeat(30_000);
+  for (let index = 0; index < 12; index++)
+    await admin.call("set_secret", { name: `LARGE_${index}`, value, folder: "other" });
+  // The second one's launcher has been started ahead.
+  for (const _ of ["first", "second"]) {
+    const { output } = await run(
+      runner,
+      "env | grep -c ^LARGE_; readlink /proc/$$/fd/[3-9]; stty size",
+      "other",
+    );
+    expect(output).toBe("12\n40 120");
+  }
+});

@@ -22,10 +22,10 @@ async function noOpJobs(report: Report): Promise<void> {
     await child.exited;
     child.terminal?.close();
   }
-  async function runInLanes(): Promise<number> {
+  async function inLanes(work: (lane: number) => Promise<void>): Promise<number> {
     const each = 50;
     const lane = async (index: number): Promise<void> => {
-      for (let round = 0; round < each; round++) await run(index);
+      for (let round = 0; round < each; round++) await work(index);
     };
     return (
       (lanes * each * 1000) /
@@ -41,14 +41,25 @@ async function noOpJobs(report: Report): Promise<void> {
     ["unconfined", 1, 15],
   ] as const) {
     await server.admin.call("update_confinement", { unconfinedFolders: kind === "confined" ? [] : ["app"] });
+    const name = `the job and ${starts} × an empty Bun program`;
     report({
       name: `No-op job over MCP, asked to answered, ${kind}`,
       value: await medianTime(200, () => run(0)),
       unit: "ms",
       goal,
-      baseline: { name: `the job and ${starts} × an empty Bun program`, value: job + starts * runtime },
+      baseline: { name, value: job + starts * runtime },
     });
-    report({ name: `No-op jobs, 8 at once, ${kind}`, value: await runInLanes(), unit: "runs/s", goal: 80 });
+    const floor = await inLanes(async () => {
+      for (let start = 0; start < starts; start++) await Bun.spawn([process.execPath, "-e", "0"]).exited;
+      await bareJob();
+    });
+    report({
+      name: `No-op jobs, 8 at once, ${kind}`,
+      value: await inLanes(run),
+      unit: "runs/s",
+      goal: 80,
+      baseline: { name, value: floor },
+    });
   }
 }
 

@@ -8,8 +8,8 @@ type Supervisor = Bun.Subprocess<"pipe", "pipe", "ignore">;
 
 const spareLifetime = 30 * second;
 
-function spawn(): Supervisor {
-  const supervisor = Bun.spawn([...selfCommand(), "supervise"], {
+function spawn(isConfined: boolean): Supervisor {
+  const supervisor = Bun.spawn([...selfCommand(), "supervise", ...(isConfined ? ["confined"] : [])], {
     argv0: "task-ui",
     cwd: "/",
     env: {},
@@ -26,14 +26,20 @@ function spawn(): Supervisor {
  */
 export class Spawner {
   private spare: Supervisor | undefined;
+  /** Of the latest run, and so of the spare. */
+  private isConfined = false;
   private expiry: Timer | undefined;
 
   /** Resolves once the supervisor listens, or has gone. */
   async start(assignment: Assignment): Promise<void> {
     mkdirSync(assignment.dir, { recursive: true, mode: 0o700 });
+    const isConfined = assignment.confinement !== undefined;
+    if (isConfined !== this.isConfined) this.dismissSpare();
+    this.isConfined = isConfined;
     const { spare } = this;
     this.spare = undefined;
-    const supervisor = spare && spare.exitCode === null && spare.signalCode === null ? spare : spawn();
+    const supervisor =
+      spare && spare.exitCode === null && spare.signalCode === null ? spare : spawn(isConfined);
     supervisor.stdin.write(JSON.stringify(assignment));
     await supervisor.stdin.end();
     for await (const _ of supervisor.stdout) break;
@@ -43,7 +49,7 @@ export class Spawner {
   }
 
   private keepSpare(): void {
-    this.spare ??= spawn();
+    this.spare ??= spawn(this.isConfined);
     clearTimeout(this.expiry);
     this.expiry = setTimeout(() => this.dismissSpare(), spareLifetime).unref();
   }

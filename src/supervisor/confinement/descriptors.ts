@@ -28,6 +28,16 @@ export function withOpened(
   syscall("close", opened);
 }
 
+/** Closes it too. */
+export function readToEnd(opened: number): string {
+  const pieces: Buffer[] = [];
+  const readMore = (): number => syscall("read", opened, scratch, scratch.length);
+  for (let filled = readMore(); filled > 0; filled = readMore())
+    pieces.push(Buffer.from(scratch.subarray(0, filled)));
+  syscall("close", opened);
+  return Buffer.concat(pieces).toString();
+}
+
 export function realPathOf(opened: number): string {
   const length = syscall(
     "readlinkat",

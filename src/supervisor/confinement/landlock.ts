@@ -37,7 +37,7 @@ export function landlockVersion(): number {
 /** Confines this thread, and whatever it executes, for good. */
 export function enforce(policy: Policy): void {
   const ruleset = new Ruleset(landlockVersion(), policy.closesAbstractSockets);
-  for (const grant of policy.grants) ruleset.grant(grant);
+  ruleset.grant(policy.grants);
   // Without this `ls /` fails, and so does every tool that looks upwards for its configuration.
   ruleset.allow("/", right.readDir);
   ruleset.allow("/proc/self/exe", rightsOf.read);
@@ -45,10 +45,22 @@ export function enforce(policy: Policy): void {
   ruleset.enforce();
 }
 
+/** Rights to a tree, less some paths in it. */
+interface Claim {
+  rights: number;
+  except: readonly string[];
+}
+
+function unite(claims: readonly Claim[]): number {
+  return claims.reduce((all, { rights }) => all | rights, 0);
+}
+
 /** What cannot be opened or listed gets no rule, and so stays closed. */
 class Ruleset {
   private readonly handled: number;
   private readonly descriptor: number;
+  /** By path: the claims that have no rules yet. */
+  private readonly waiting = new Map<string, Claim[]>();
 
   constructor(version: number, closesAbstractSockets: boolean) {
     const unknown =
@@ -63,12 +75,17 @@ class Ruleset {
     this.descriptor = mustCall("createRuleset", attributes, attributes.byteLength);
   }
 
-  grant({ path, access, except = [] }: Grant): void {
-    const rights = access.reduce((all, kind) => all | rightsOf[kind], 0);
-    if (except.some((closed) => path === closed || path.startsWith(`${closed}/`))) return;
-    withOpened(anywhere, path, openFlags.pathOnly, (opened) => {
-      if (realPathOf(opened) === path) this.grantOpened(opened, path, rights, except);
-    });
+  grant(grants: readonly Grant[]): void {
+    for (const { path, access, except = [] } of grants) {
+      if (except.some((closed) => path === closed || path.startsWith(`${closed}/`))) continue;
+      const rights = access.reduce((all, kind) => all | rightsOf[kind], 0);
+      this.waiting.getOrInsert(path, []).push({ rights, except });
+    }
+    for (const path of this.waiting.keys()) {
+      withOpened(anywhere, path, openFlags.pathOnly, (opened) => {
+        if (realPathOf(opened) === path) this.grantOpened(opened, path, []);
+      });
+    }
   }
 
   /** Follows links. */
@@ -82,19 +99,29 @@ class Ruleset {
     mustCall("restrictSelf", this.descriptor);
   }
 
-  /** A directory with something closed below it is allowed entry by entry. */
-  private grantOpened(opened: number, path: string, rights: number, except: string[]): void {
+  /** A directory with something closed below it is allowed entry by entry, in one pass for all its claims. */
+  private grantOpened(opened: number, path: string, inherited: readonly Claim[]): void {
     const base = path === "/" ? path : `${path}/`;
-    const below = except.filter((closed) => closed.startsWith(base));
-    if (below.length === 0) {
-      this.addRule(opened, rights);
-      return;
-    }
+    const claims = [...inherited, ...(this.waiting.get(path) ?? [])];
+    this.waiting.delete(path);
+    const split = claims.filter(({ except }) => except.some((closed) => closed.startsWith(base)));
+    const whole = unite(claims.filter((claim) => !split.includes(claim)));
+    if (whole) this.addRule(opened, whole);
+    if (split.length === 0) return;
+
+    const closedBelow = split.flatMap(({ except }) => except).filter((closed) => closed.startsWith(base));
+    const leadingToClosed = new Set(closedBelow.map((closed) => closed.slice(base.length).split("/", 1)[0]));
+    const usual = unite(split);
     for (const name of entriesOf(opened)) {
-      if (below.includes(base + name)) continue;
-      withOpened(opened, name, openFlags.pathOnly | openFlags.noFollow, (entry) =>
-        this.grantOpened(entry, base + name, rights, below),
-      );
+      withOpened(opened, name, openFlags.pathOnly | openFlags.noFollow, (entry) => {
+        if (!leadingToClosed.has(name)) return this.addRule(entry, usual);
+        const inner = base + name;
+        this.grantOpened(
+          entry,
+          inner,
+          split.filter(({ except }) => !except.includes(inner)),
+        );
+      });
     }
   }
 

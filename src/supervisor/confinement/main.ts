@@ -1,6 +1,8 @@
 /** Confines itself and then becomes the run's command. The supervisor stays outside, beyond the run's reach. */
+
+import { readToEnd } from "./descriptors.ts";
 import { enforce } from "./landlock.ts";
-import { type Policy, unpackEnvironment } from "./policy.ts";
+import { type Order, orderVariable, type Policy } from "./policy.ts";
 import { mustCall } from "./syscalls.ts";
 
 const cannotExecute = 126;
@@ -46,7 +48,10 @@ async function makeLinks(links: Policy["links"]): Promise<void> {
   }
 }
 
-const { policy, program, argv, cwd, env } = unpackEnvironment(process.env);
+const orderChannel = 3;
+// A launcher that was started ahead may never be needed.
+const order = process.env[orderVariable] || readToEnd(orderChannel) || process.exit(cannotExecute);
+const { policy, program, argv, cwd, env }: Order = JSON.parse(order);
 try {
   enforce(policy);
   dropCapabilities();

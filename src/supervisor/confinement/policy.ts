@@ -25,25 +25,18 @@ export interface Confined {
   cwd: string;
 }
 
-const orderVariable = "TASK_UI_CONFINE";
-const prefix = "RUN_";
-
-/**
- * The launcher's environment. The run's own variables are renamed in it: `LD_PRELOAD` or
- * `BUN_OPTIONS` would otherwise act on the launcher before it has confined itself.
- */
-export function packEnvironment(confined: Confined, env: Record<string, string>): Record<string, string> {
-  const renamed = Object.entries(env).map(([name, value]) => [prefix + name, value]);
-  // The launcher is gone before compiling its code could pay.
-  return {
-    ...Object.fromEntries(renamed),
-    BUN_JSC_useBaselineJIT: "0",
-    [orderVariable]: JSON.stringify(confined),
-  };
+/** What a launcher is told: in its environment or, if it was started ahead, on descriptor 3. */
+export interface Order extends Confined {
+  /** Not the launcher's own, as `LD_PRELOAD` or `BUN_OPTIONS` would act on it before it has confined itself. */
+  env: Record<string, string>;
 }
 
-export function unpackEnvironment(packed: NodeJS.ProcessEnv): Confined & { env: Record<string, string> } {
-  const own = Object.entries(packed).filter(([name]) => name.startsWith(prefix));
-  const env = Object.fromEntries(own.map(([name, value = ""]) => [name.slice(prefix.length), value]));
-  return { ...JSON.parse(packed[orderVariable] ?? ""), env };
+export const orderVariable = "TASK_UI_CONFINE";
+
+/** The launcher is gone before compiling its code could pay. */
+export const launcherEnvironment = { BUN_JSC_useBaselineJIT: "0" };
+
+/** The environment of a launcher that is given its order at once. */
+export function packEnvironment(confined: Confined, env: Order["env"]): Record<string, string> {
+  return { ...launcherEnvironment, [orderVariable]: JSON.stringify({ ...confined, env }) };
 }

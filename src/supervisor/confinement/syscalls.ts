@@ -5,6 +5,7 @@ import { once } from "#lib/once.ts";
 const byArchitecture =
   process.arch === "arm64"
     ? {
+        read: 63,
         openat: 56,
         close: 57,
         getdents: 61,
@@ -15,6 +16,7 @@ const byArchitecture =
         prctl: 167,
       }
     : {
+        read: 0,
         openat: 257,
         close: 3,
         getdents: 217,
