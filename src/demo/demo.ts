@@ -4,6 +4,7 @@ import { dirname, join } from "node:path";
 import { startApp } from "#app.ts";
 import { databasePath, ensureDataDir } from "#config/data-dir.ts";
 import { openDatabase } from "#db/database.ts";
+import { git, withoutSettings } from "#features/folders/git.ts";
 import { killRuns } from "#features/runs/kill-runs.ts";
 import { hashPassword } from "#features/users/passwords.ts";
 import { Users } from "#features/users/users.ts";
@@ -34,7 +35,7 @@ export async function startDemo(port: number): Promise<Demo> {
 
   const [workspace, dataDir] = [join(root, "shop"), join(root, "data")];
   const password = randomSecret().slice(0, 16);
-  writeWorkspace(workspace);
+  await writeWorkspace(workspace);
   await addPeople(dataDir, password);
 
   undo.defer(() => killRuns(dataDir));
@@ -46,12 +47,20 @@ export async function startDemo(port: number): Promise<Demo> {
   return { url: app.config.url, password, token, [Symbol.asyncDispose]: () => cleanUp.disposeAsync() };
 }
 
-function writeWorkspace(workspace: string): void {
+async function writeWorkspace(workspace: string): Promise<void> {
   for (const [name, text] of Object.entries(sampleFiles)) {
     const path = join(workspace, name);
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
     writeFileSync(path, text, { mode: text.startsWith("#!") ? 0o700 : 0o600 });
   }
+  // Checks and approvals go by commits.
+  const author = ["-c", "user.name=developer", "-c", "user.email=developer@example.com"];
+  for (const args of [
+    ["init", "-b", "main"],
+    ["add", "."],
+    [...author, "commit", "-m", "Add refunds"],
+  ])
+    await git(workspace, args, withoutSettings);
 }
 
 /** Before the server starts, which would otherwise offer to create the first admin. */

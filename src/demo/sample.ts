@@ -85,6 +85,10 @@ export async function addBoard({ admin, developer, claude }: Team): Promise<void
       taskTypeKey: "bug",
       priority: "Critical",
       delegatedToAgentId: projectAgentId,
+      checks: [
+        { folder: "api", job: "test" },
+        { folder: "storefront", job: "e2e" },
+      ],
     },
     { name: "Search ignores accents", status: "Triage", taskTypeKey: "bug", tags: ["search"] },
     {
@@ -103,6 +107,14 @@ export async function addBoard({ admin, developer, claude }: Team): Promise<void
     { name: "Build images for arm64", status: "Done", taskTypeKey: "chore", assigneeId: "admin" },
   ];
   for (const task of tasks) await developer(createTask, { projectId, ...task });
+  const { taskId: payout } = await developer(createTask, {
+    projectId,
+    name: "Pay the refund out",
+    status: "In Progress",
+    parentId: taskId,
+    blockedBy: ["SHOP-2"],
+  });
+  await developer("PATCH /api/tasks/:taskId", { taskId: "SHOP-3", blockedBy: [payout] });
 
   const { artifactId } = await claude("POST /api/tasks/:taskId/documents", {
     taskId,
@@ -133,11 +145,20 @@ export async function addGuidance({ developer }: Team): Promise<void> {
   });
 }
 
-/** One fails, two take a while, and the deploy waits for an answer. */
+/** One fails and opens a task, two take a while, one awaits approval, and the deploy waits for an answer. */
 export async function startRuns({ admin, developer, claude }: Team): Promise<void> {
   await admin("PATCH /api/folder-settings", {
     folder: "api",
     jobs: { deploy: { allow: ["admin"], timeout: 3600 } },
+  });
+  await admin("PATCH /api/folder-settings", {
+    folder: "infra",
+    jobs: { "renew-certs": { reportTo: "SHOP" }, restore: { approval: true } },
+  });
+  await claude("POST /api/runs", {
+    folder: "infra",
+    job: "restore",
+    reason: "Staging needs last night's data",
   });
   await developer("POST /api/runs", { folder: "infra", job: "renew-certs" });
   await developer("POST /api/runs", { folder: "infra", job: "backup" });

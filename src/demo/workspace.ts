@@ -107,6 +107,11 @@ export const sampleFiles: Record<string, string> = {
     15,
     tables.map((table) => `dumping table public.${table}`),
   ),
+  "infra/scripts/restore": printing(
+    "Replace the staging database with the last backup",
+    0.5,
+    tables.map((table) => `restoring table public.${table}`),
+  ),
   "infra/scripts/health": printing("Ask each service how it is", 0.1, [
     done("api", "41ms"),
     done("storefront", "12ms"),

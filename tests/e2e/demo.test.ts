@@ -32,7 +32,12 @@ test("the demo's sample works for each user that it prints", async () => {
   expect((await tool("read_artifact", { path: "api/coverage.md" })).content).toStartWith("# Coverage");
   expect((await guest.call("list_schedules")).schedules).toHaveLength(2);
   expect((await admin.call("list_notes")).notes).toHaveLength(1);
-  expect((await guest.call("list_tasks", { projectId: "SHOP" })).total).toBe(9);
+  expect((await guest.call("list_tasks", { projectId: "SHOP" })).total).toBe(11);
+  expect((await guest.call("get_task", { projectId: "SHOP", taskId: "SHOP-11" })).name).toContain(
+    "renew-certs",
+  );
+  expect(await developer.refusal("update_task", { taskId: "SHOP-4", status: "Done" })).toContain("e2e");
+  expect((await admin.call("get_inbox")).approvals.items).toHaveLength(1);
   expect((await tool("list_skills", { projectId: "SHOP" })).skills).toHaveLength(1);
   const { folders } = await tool("list_jobs");
   expect(folders.flatMap((folder: Json) => folder.errors)).toEqual([]);

@@ -55,7 +55,15 @@ test("whoami gives each area of the context a line, and is the API's answer too"
   expect(me).toMatchObject({ name: "agent", role: "viewer", folders: ["app"] });
   expect(me.areas).toHaveLength(contextText.match(/^- /gm)?.length ?? 0);
   const may = Object.fromEntries(me.areas.map((area) => [area.name, area.may]));
-  expect(may).toMatchObject({ jobs: ["view"], notes: ["view"], secrets: [] });
+  expect(may).toMatchObject({
+    jobs: ["view"],
+    notes: ["view"],
+    secrets: [],
+    triggers: ["view"],
+    inventory: ["view"],
+  });
+  const admin = await server.user("root", { role: "admin", mcp: true }).call("whoami");
+  expect(admin.areas.find(({ name }) => name === "inventory").may).toEqual(["view", "run"]);
 });
 
 test("a refused call names the permission and points to whoami", async () => {

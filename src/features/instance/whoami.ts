@@ -25,7 +25,16 @@ export interface Me {
 }
 
 /** The areas that no MCP tool reaches. */
-const leftToPeople = ["folders", "schedules", "secrets", "keys", "users", "instance"];
+const leftToPeople = [
+  "folders",
+  "schedules",
+  "triggers",
+  "inventory",
+  "secrets",
+  "keys",
+  "users",
+  "instance",
+];
 
 export function describeActor(actor: Actor, folders: string[], cursor?: string | null): Me {
   const { userId: id, name, role, credential, projects } = actor;
@@ -53,6 +62,7 @@ function abilities(actor: Actor, area: string): string[] {
   if (area === "jobs") return permissions.has("run") ? ["view", "run"] : ["view"];
   if (area === "runs")
     return permissions.has("run") && hasCredential(actor, "token") ? ["view", "end"] : ["view"];
+  if (area === "inbox") return isRun ? [] : ["view"];
   if (area === "threads" && isRun) return ["view"];
   if (area === "tasks" || area === "skills" || area === "threads")
     return ["what your role in each project allows"];
@@ -65,16 +75,16 @@ function abilities(actor: Actor, area: string): string[] {
 
 function heldActions(actor: Actor, area: string): string[] {
   if (area === "instance") return isAdmin(actor) ? ["view", "edit"] : [];
-  const prefix = `${area.replace(/s$/, "")}/`;
+  const prefix = area === "triggers" ? "schedule/" : `${area.replace(/s$/, "")}/`;
   const held = [...actor.permissions].filter((permission) => permission.startsWith(prefix));
   const actions = held.map((permission) => permission.slice(prefix.length));
-  return area === "workflows" && actions.includes("view") && actor.permissions.has("run")
-    ? [...actions, "run"]
-    : actions;
+  const isRunnable =
+    area === "inventory" ? actor.permissions.has("hosts") : area === "workflows" && actions.includes("view");
+  return isRunnable && actor.permissions.has("run") ? [...actions, "run"] : actions;
 }
 
 function weakestFor(area: string, action: string): Credential {
   if (action === "delete") return "token";
-  if (!leftToPeople.includes(area)) return "run";
+  if (action === "run" || !leftToPeople.includes(area)) return "run";
   return action === "view" ? "agent" : "token";
 }
