@@ -1,4 +1,5 @@
 import type { Db } from "#db/database.ts";
+import { Merger } from "#db/merger.ts";
 import { Vocabulary } from "#db/vocabulary.ts";
 import { once } from "#lib/once.ts";
 import { searchWords } from "#lib/search-words.ts";
@@ -17,9 +18,6 @@ export interface Hit {
   seq: number;
 }
 
-/** In pages of the index. */
-const mergeStep = { least: 12, most: 64 };
-
 /** No word of a text has an underscore, so these can never be confused with one. */
 const inName = (word: string): string => `_${word}`;
 
@@ -36,34 +34,27 @@ function facetWords(facets: Facets): string[] {
 export class SearchIndex {
   private readonly statements = once(() => ({
     put: this.db.$client.prepare("REPLACE INTO task_search (rowid, words) VALUES (?, ?)"),
-    merge: this.db.$client.prepare("INSERT INTO task_search (task_search, rank) VALUES ('merge', ?)"),
     find: this.db.$client.prepare(
       "SELECT rowid FROM task_search WHERE words MATCH ? AND rowid < ? ORDER BY rowid DESC LIMIT ? + 0",
     ),
   }));
 
   private readonly vocabulary: Vocabulary;
-  private pagesOwed = 0;
+  private readonly merger: Merger;
 
   constructor(private readonly db: Db) {
     this.vocabulary = new Vocabulary(db, "task_words");
+    this.merger = new Merger(db, "task_search");
   }
 
-  /**
-   * Each commit leaves a new segment in the index. FTS5 would merge them in rare bursts, which hold a
-   * large index for a third of a second; so writes pay for the merging in small steps instead.
-   */
   put(tasks: Task[]): void {
-    const { put, merge } = this.statements();
+    const { put } = this.statements();
     for (const task of tasks.toSorted((a, b) => a.seq - b.seq)) {
       const name = searchWords(task.name);
       const rest = searchWords(`${task.tags.join(" ")} ${task.description ?? ""}`);
       put.run(task.seq, [facetWords(task), name.map(inName), name, rest].flat().join(" "));
     }
-    this.pagesOwed += 2 * tasks.length;
-    if (this.pagesOwed < mergeStep.least) return;
-    merge.run(Math.min(this.pagesOwed, mergeStep.most));
-    this.pagesOwed = 0;
+    this.merger.pay(2 * tasks.length);
   }
 
   search(query: string, facets: Facets, after: Hit | undefined, limit: number): Hit[] {

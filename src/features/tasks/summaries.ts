@@ -59,7 +59,6 @@ type Row = Omit<
   "description" | "importKey" | "deletedWith" | "createdBy" | "createdAt" | "closedAt"
 > & {
   subtaskCount: number;
-  isBlocked: number;
 };
 
 export class TaskSummaries {
@@ -67,8 +66,7 @@ export class TaskSummaries {
     const { description, importKey, deletedWith, createdBy, createdAt, closedAt, ...columns } =
       getTableColumns(tasks);
     const subtaskCount = sql<number>`(SELECT count(*) ${sql.raw(shownSubtasks)})`;
-    const select = () =>
-      this.deps.db.select({ ...columns, subtaskCount, isBlocked: sql<number>`is_blocked` }).from(tasks);
+    const select = () => this.deps.db.select({ ...columns, subtaskCount }).from(tasks);
     const below = and(eq(tasks.parentId, sql.placeholder("id")), eq(tasks.state, sql.placeholder("state")));
     return {
       bySeqs: select()
@@ -126,7 +124,7 @@ export class TaskSummaries {
           ? { projectAgentId: agent.id, name: agent.name, color: agent.appearance.color }
           : null,
         subtaskCount: row.subtaskCount,
-        isBlocked: row.isBlocked === 1 || undefined,
+        isBlocked: row.isBlocked || undefined,
         version: row.version,
         updatedAt: row.updatedAt,
         archivedAt: row.archivedAt ?? undefined,

@@ -79,6 +79,9 @@ export const tasks = sqliteTable("tasks", {
   importKey: text(),
   links: text({ mode: "json" }).$type<ExternalLink[]>().notNull(),
   description: text(),
+  /** `Readiness` sets these two at the end of a write, so the task that a write gives back may be behind. */
+  isBlocked: integer({ mode: "boolean" }).notNull(),
+  hasOpenSubtasks: integer({ mode: "boolean" }).notNull(),
 });
 
 export type Task = typeof tasks.$inferSelect;

@@ -17,7 +17,17 @@ import type { ProjectAccess } from "./tasks.ts";
 import { closedStatuses } from "./values.ts";
 
 type Derived =
-  "seq" | "id" | "projectId" | "number" | "state" | "version" | "createdBy" | "updatedAt" | "closedAt";
+  | "seq"
+  | "id"
+  | "projectId"
+  | "number"
+  | "state"
+  | "version"
+  | "createdBy"
+  | "updatedAt"
+  | "closedAt"
+  | "isBlocked"
+  | "hasOpenSubtasks";
 
 /** Undefined leaves a field as it is. */
 export type Changes = Partial<Omit<Task, Derived>>;
@@ -58,6 +68,8 @@ const blank = {
   tags: [],
   links: [],
   version: 1,
+  isBlocked: false,
+  hasOpenSubtasks: false,
 } satisfies Task;
 
 export function changedFields(task: Task, changes: Changes): Array<keyof Changes> {
