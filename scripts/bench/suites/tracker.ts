@@ -189,12 +189,6 @@ async function bulk(report: Report): Promise<void> {
   const read = async (name: string): Promise<ArrayBuffer> =>
     (await server.admin.request(name, { projectId: "AB" })).arrayBuffer();
   report({
-    name: "Board of 10,000 cards, in one answer",
-    value: await medianTime(20, () => readBoard(server, { limit: count })),
-    unit: "ms",
-    goal: 50,
-  });
-  report({
     name: "CSV export",
     value: (count * 1000) / (await medianTime(3, () => read("export_tasks"))),
     unit: "tasks/s",

@@ -1,4 +1,3 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Db } from "#db/database.ts";
 import type { Users } from "#features/users/users.ts";
 import { once } from "#lib/once.ts";
@@ -76,9 +75,8 @@ interface Deps {
 const anyOf = (column: string, values: string): string =>
   `($${values} IS NULL OR ifnull(${column}, 'none') IN (SELECT value FROM json_each($${values})))`;
 
-/** Unless `limit` asks for more cards than this. Other requests then get a turn after each slice. */
+export const mostCards = 500;
 const mostLookedAt = 2000;
-const sliceSize = 1000;
 
 const cardsSql = `
   WITH page AS MATERIALIZED (SELECT value AS seq FROM json_each($seqs))
@@ -121,17 +119,15 @@ type Row = [
 ];
 
 /**
- * Cards in board order. A page stops looking after some thousand tasks, which bounds its time whatever
+ * Cards in board order. A page stops looking after 2,000 tasks, which bounds its time whatever
  * the filters. So a page may be short, even empty, and still have a cursor.
  */
 export class Board {
-  private readonly statements = once(() => ({
-    cards: this.deps.db.$client.prepare(cardsSql),
-  }));
+  private readonly select = once(() => this.deps.db.$client.prepare(cardsSql));
 
   constructor(private readonly deps: Deps) {}
 
-  async read(access: ProjectAccess, query: BoardQuery): Promise<BoardPage> {
+  read(access: ProjectAccess, query: BoardQuery): BoardPage {
     const { project } = access;
     const { taskColumns } = this.deps;
     const state = query.archived ? "archived" : "active";
@@ -140,30 +136,25 @@ export class Board {
     const filters = { ...this.filters(access, query), state };
     // A position is a rank, so a cursor of the whole board also carries on in one of its columns.
     const cursors = new Cursors("board", project.id, state);
-    let after = cursors.read(query.cursor) ?? "";
+    let after: string | null = cursors.read(query.cursor) ?? "";
 
-    const cards: Card[] = [];
-    for (let looked = 0; ; ) {
-      const size = Math.min(sliceSize, query.limit + looked);
+    const limit = Math.min(query.limit, mostCards);
+    const rows: Row[] = [];
+    // Without filters the first slice fills the page.
+    for (const size of [limit, mostLookedAt - limit]) {
+      if (after === null || rows.length === limit) break;
       const ahead = taskColumns.after(columns, after, size + 1, query.readiness === "ready");
       const slice = ahead.slice(0, size);
       const seqs = JSON.stringify(slice.map(({ seq }) => seq));
-      const rows = this.statements().cards.values({
-        ...filters,
-        seqs,
-        limit: query.limit - cards.length,
-      }) as Row[];
-      cards.push(...this.cards(access, rows));
-
-      const isFull = cards.length === query.limit;
-      const last = isFull ? slice.find(({ seq }) => seq === rows.at(-1)?.[0]) : slice.at(-1);
-      if (!last || last === ahead.at(-1)) return { cards, ...counts, cursor: null };
-      after = last.position;
-      looked += size;
-      if (isFull || looked >= Math.max(query.limit, mostLookedAt))
-        return { cards, ...counts, cursor: cursors.write(after) };
-      if (looked > mostLookedAt) await nextTurn();
+      rows.push(...(this.select().values({ ...filters, seqs, limit: limit - rows.length }) as Row[]));
+      const last = rows.length === limit ? slice.find(({ seq }) => seq === rows.at(-1)?.[0]) : slice.at(-1);
+      after = last && last !== ahead.at(-1) ? last.position : null;
     }
+    return {
+      cards: this.cards(access, rows),
+      ...counts,
+      cursor: after === null ? null : cursors.write(after),
+    };
   }
 
   private filters(

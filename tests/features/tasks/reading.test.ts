@@ -230,16 +230,6 @@ test("a card is placed between its neighbours, and may change column on the way"
   expect(await order()).toBe("bca");
 });
 
-test("a board that is read in several slices has every card once, in order", async () => {
-  const { call, projectId } = await project();
-  seedTasks(server.services.db, projectId, server.admin.id, 2100);
-  const { cards, cursor } = await call("get_board", { limit: 2100 });
-  expect(cards.map(({ refId }) => Number(refId.split("-")[1]))).toEqual(
-    Array.from({ length: 2100 }, (_, index) => index + 1),
-  );
-  expect(cursor).toBeNull();
-});
-
 test("a board's pages are short, find each match once, and carry on in one column", async () => {
   const { call, projectId } = await project();
   seedTasks(server.services.db, projectId, server.admin.id, 4100);
@@ -249,16 +239,15 @@ test("a board's pages are short, find each match once, and carry on in one colum
     return [numbers(page.cards), ...(page.cursor ? await follow(query, page.cursor) : [])];
   }
 
-  const all = (await call("get_board", { limit: 10_000 })).cards;
+  const pages = await follow({ limit: 10_000 });
+  expect([pages.length, pages.flat()]).toEqual([9, Array.from({ length: 4100 }, (_, index) => index + 1)]);
+  const blocked = server.services.db.$client
+    .query("SELECT number FROM tasks WHERE project_id = ? AND is_blocked ORDER BY number")
+    .values(projectId);
   const first = await call("get_board");
   expect(first).toMatchObject({ cards: { length: 500 }, total: 4100, totals: { Blocked: 4, "To Do": 1024 } });
   expect(await follow({ statuses: ["Blocked"] }, first.cursor)).toEqual([[997, 1994, 2991, 3988]]);
-  expect(await follow({ assignees: ["admin"] })).toEqual([
-    [1009, 2018],
-    [3027, 4036],
-  ]);
+  expect(await follow({ assignees: ["admin"] })).toEqual([[1009], [2018, 3027], [4036]]);
   expect((await follow({ assignees: ["admin"], limit: 1 })).flat()).toEqual([1009, 2018, 3027, 4036]);
-  expect((await follow({ readiness: "blocked", limit: 333 })).flat()).toEqual(
-    numbers(all.filter((card: Json) => card.blockedBy)),
-  );
+  expect((await follow({ readiness: "blocked", limit: 333 })).flat()).toEqual(blocked.flat() as number[]);
 });

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { cursorField, limitField, nameField } from "#core/fields.ts";
 import { projectField } from "#features/projects/fields.ts";
 import { trackerRead, trackerWrite } from "#features/projects/gates.ts";
-import type { BoardPage } from "../board.ts";
+import { type BoardPage, mostCards } from "../board.ts";
 import { listField, propertyFields, tagsField, taskField } from "../fields.ts";
 import type { TaskPage } from "../queries.ts";
 import type { TaskSummary } from "../summaries.ts";
@@ -18,7 +18,7 @@ export const boardOperations = [
   operation({
     name: "get_board",
     description:
-      "A project's tasks as compact cards in board order. A page has at most `limit`, and under filters maybe none; follow the cursor until it is null.",
+      "A project's tasks as compact cards in board order. A page has at most `limit` and at most 500, and under filters maybe none; follow the cursor until it is null.",
     route: "GET /api/projects/:projectId/board",
     ...trackerRead,
     input: () => ({
@@ -36,10 +36,10 @@ export const boardOperations = [
       tags: filterField("Any of these"),
       dueBy: z.iso.date().optional(),
       readiness: z.enum(["ready", "blocked"]).optional(),
-      limit: limitField(500, 10_000),
+      limit: limitField(mostCards, 10_000),
       cursor: cursorField(),
     }),
-    handler: ({ projectId, ...query }, { actor, tasks, taskBoard }): Promise<BoardPage> =>
+    handler: ({ projectId, ...query }, { actor, tasks, taskBoard }): BoardPage =>
       taskBoard.read(tasks.access(actor, projectId, "viewer"), query),
   }),
   operation({

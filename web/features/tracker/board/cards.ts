@@ -35,7 +35,7 @@ export interface LoadedCards extends Cards {
 type Depths = Record<string, number>;
 
 const firstDepth = 60;
-const pageSize = 1000;
+const pageSize = 500;
 const mostLoaded = 50_000;
 const nothing: Cards = { cards: [], cut: new Map() };
 
@@ -103,7 +103,7 @@ export function useCards(view: View): LoadedCards {
     if (query.isPlaceholderData || query.isError) return;
     const had = cards.filter(({ status }) => stretch === wholeBoard || status === stretch).length;
     const depth =
-      stretch === wholeBoard ? (depths[stretch] ?? 0) + mostLoaded : Math.max(2 * had, had + pageSize / 2);
+      stretch === wholeBoard ? (depths[stretch] ?? 0) + mostLoaded : Math.max(2 * had, had + pageSize);
     if (depth > (depths[stretch] ?? 0)) setAsked({ shown, depths: { ...depths, [stretch]: depth } });
   }
 
