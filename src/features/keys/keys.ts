@@ -1,6 +1,7 @@
 import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { eq } from "drizzle-orm";
+import { scratchPath } from "#config/data-dir.ts";
 import { type Actor, can } from "#core/actor.ts";
 import type { Base } from "#core/base.ts";
 import { conflict, fail, forbidden, invalid, notFound, tooLarge } from "#core/errors.ts";
@@ -76,7 +77,7 @@ export class Keys {
     const pair =
       privateKey === undefined
         ? generateKeyPair(name)
-        : await readKeyPair(privateKey, join(config.dataDir, "key-checks", id));
+        : await readKeyPair(privateKey, scratchPath(config.dataDir, id));
 
     if (this.rows().some((row) => row.name === name)) throw conflict(`there is a key "${name}" already`);
     if (this.rows().length >= countLimit) throw tooLarge(`there can be at most ${countLimit} keys`);
@@ -146,7 +147,7 @@ export class Keys {
 
   /** An agent for the server's own ssh or git, in a private directory. Use it with `using`. */
   async borrow(ids: readonly string[]): Promise<{ socket: string; dir: string } & Disposable> {
-    const dir = join(this.deps.config.dataDir, "key-checks", newId());
+    const dir = scratchPath(this.deps.config.dataDir, newId());
     const remove = (): void => rmSync(dir, { recursive: true, force: true });
     mkdirSync(dir, { recursive: true, mode: 0o700 });
     try {

@@ -1,5 +1,6 @@
 import { conflict } from "#core/errors.ts";
 import { isPlain } from "#features/folders/arguments.ts";
+import type { RunServices } from "#features/runs/index.ts";
 import type { RunRow } from "#features/runs/tables.ts";
 import type { Launch, RunEnding, RunExtension } from "#features/runs/types.ts";
 import type { WorkflowServices } from "#features/workflows/index.ts";
@@ -35,7 +36,7 @@ export function workflowInput(
 
 /** Gives a delivery's values to the runs that it caused, as variables and a file. */
 export class Handover implements RunExtension {
-  constructor(private readonly deps: WorkflowServices & { deliveries: Deliveries }) {}
+  constructor(private readonly deps: RunServices & WorkflowServices & { deliveries: Deliveries }) {}
 
   prepare({ run, env, files }: Launch): void {
     const { deliveries } = this.deps;
@@ -59,8 +60,10 @@ export class Handover implements RunExtension {
     );
   }
 
-  /** The ID of what a trigger started: this run, or the workflow's run that it is a step of, or retries. */
+  /** The ID of what a trigger started: this run, its tag's, or the workflow's that it is a step of, or retries. */
   private triggeredRun({ id, job, origin }: RunRow): string | undefined {
+    const onTag = origin?.kind === "tag" && this.deps.runs.byId(origin.id);
+    if (onTag) return this.triggeredRun(onTag);
     if (origin?.kind === "trigger") return job === pullJob.id ? undefined : id;
     let outer = origin?.kind === "workflow" ? this.deps.workflowRuns.byId(origin.id) : undefined;
     while (outer && outer.origin?.kind !== "trigger")

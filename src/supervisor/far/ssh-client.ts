@@ -68,9 +68,9 @@ export class SshClient {
   }
 }
 
-/** Whether `explain` wrote this. */
+/** Whether `explain` wrote this, or a keeper that lost its shell. */
 export function isSshFailure(error: string): boolean {
-  return /^the (host|connection to) /.test(error);
+  return /^the (host|connection to|far machine|far shell) /.test(error);
 }
 
 export function isChangedKey(error: string): boolean {

@@ -5,6 +5,8 @@ import { type Invocation, SshClient, sshFailed } from "./ssh-client.ts";
 
 /** In termios' local flags. */
 const canonicalMode = 2;
+/** A script's output follows this byte. What comes before it is the login's, such as a greeting in .bashrc. */
+const startMark = 0x1e;
 
 /** One connection: the first session's ssh makes it, and lets the later ones share it. */
 export function sshLine(address: SshAddress): Line {
@@ -14,11 +16,14 @@ export function sshLine(address: SshAddress): Line {
     open(script: string, options: SessionOptions): Session {
       const shared = ["ControlPath=connection", `ControlMaster=${isFirst ? "yes" : "no"}`];
       isFirst = false;
-      const command = `exec sh -c ${quote(script)}`;
-      if (!options.size) return withPipes(client.invocation(shared, command), options, client);
+      const inSh = (text: string): string => `exec sh -c ${quote(text)}`;
+      if (!options.size) {
+        const marked = `printf '\\${startMark.toString(8)}'; ${script}`;
+        return withPipes(client.invocation(shared, inSh(marked)), options, client);
+      }
       // Otherwise ssh's farewell would be the last line of every run.
       const terminal = [...shared, "RequestTTY=force", "LogLevel=QUIET"];
-      return withTerminal(client.invocation(terminal, command), options.size, options.stdout);
+      return withTerminal(client.invocation(terminal, inSh(script)), options.size, options.stdout);
     },
   };
 }
@@ -26,12 +31,19 @@ export function sshLine(address: SshAddress): Line {
 function withPipes(invocation: Invocation, { stdout, stderr }: SessionOptions, client: SshClient): Session {
   const ssh = Bun.spawn({ ...invocation, stdio: ["pipe", "pipe", "pipe"] });
   let complaints = "";
+  let hasStarted = false;
   const forward = async (stream: ReadableStream<Uint8Array>, sink: typeof stdout): Promise<void> => {
     for await (const bytes of stream) await sink(bytes);
   };
   const exited = Promise.all([
     ssh.exited,
-    forward(ssh.stdout, stdout),
+    forward(ssh.stdout, (bytes) => {
+      if (hasStarted) return stdout(bytes);
+      const mark = bytes.indexOf(startMark);
+      hasStarted = mark >= 0;
+      // A login that never gets to the script says why.
+      return hasStarted ? stdout(bytes.subarray(mark + 1)) : stderr(bytes);
+    }),
     forward(ssh.stderr, (bytes) => {
       complaints = (complaints + Buffer.from(bytes)).slice(-2000);
       stderr(bytes);

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { readdirSync } from "node:fs";
 import { hostname, totalmem } from "node:os";
-import { join } from "node:path";
+import { scratchPath } from "#config/data-dir.ts";
 import { ended } from "#tests/support/runs.ts";
 import { startServer } from "#tests/support/server.ts";
 import { addHost, startSsh, startSshd } from "#tests/support/sshd.ts";
@@ -100,7 +100,7 @@ withSshd(
     const { state, facts } = await admin.call("check_host", { host });
     expect([state, facts.hostname, facts.memory]).toEqual(["reachable", hostname(), totalmem()]);
     expect(Object.keys(facts).filter((name) => facts[name] === null)).toEqual([]);
-    expect(readdirSync(join(server.dataDir, "key-checks"))).toEqual([]);
+    expect(readdirSync(scratchPath(server.dataDir))).toEqual([]);
 
     await sshd.stop();
     const problem = `the connection to web (127.0.0.1, port ${sshd.port}) failed: Connection refused`;

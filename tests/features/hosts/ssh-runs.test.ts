@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, describe, expect, test } from "bun:test";
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { userInfo } from "node:os";
 import { join } from "node:path";
 import * as fc from "fast-check";
 import type { Caller } from "#tests/support/caller.ts";
@@ -88,6 +89,35 @@ describe.skipIf(lacks("sshd"))("@ssh on one host", () => {
       "far\n",
     );
   });
+
+  test("a child with nohup outlives the run", async () => {
+    const [up, go, done] = ["up", "go", "done"].map((name) => join(tempDir(), name));
+    const child = `: > ${up}; until [ -e ${go} ]; do sleep 0.05; done; : > ${done}`;
+    const run = await ssh(
+      "web",
+      `nohup sh -c '${child}' > /dev/null 2>&1 & until [ -e ${up} ]; do sleep 0.05; done`,
+    );
+    expect(run.state).toBe("ok");
+    writeFileSync(go, "");
+    await until(() => existsSync(done));
+  });
+
+  // Only bash reads a file of its user's at such a login.
+  test.skipIf(!userInfo().shell?.endsWith("bash"))(
+    "a login's greeting spoils no artifact, and its refusal is the reason",
+    async () => {
+      await using other = await startSshd();
+      await addHost(admin, other, "chatty");
+      writeFileSync(join(other.home, ".bashrc"), "printf Welcome\n");
+      const run = await ssh("chatty", 'echo kept > "$TASK_UI_ARTIFACTS/kept"');
+      expect([run.state, run.notices]).toEqual(["ok", undefined]);
+      expect((await admin.call("list_run_artifacts", { id: run.id })).artifacts).toHaveLength(1);
+
+      writeFileSync(join(other.home, ".bashrc"), "echo This account is closed.; exit 1\n");
+      expect((await ssh("chatty", "true")).error).toContain("This account is closed.");
+      expect(await stateOf("chatty")).toBe("unreachable");
+    },
+  );
 
   test("a host gets only the secrets listed for it, masked, and in no file or argument list", async () => {
     const value = `hush-${crypto.randomUUID()}`;

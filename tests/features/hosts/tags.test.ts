@@ -8,6 +8,7 @@ import { startServer, type TestServer } from "#tests/support/server.ts";
 import { addHost, type Sshd, startSsh, startSshd } from "#tests/support/sshd.ts";
 import { lacks } from "#tests/support/tools.ts";
 import { until } from "#tests/support/until.ts";
+import { deliver, push, settled } from "#tests/support/webhooks.ts";
 
 describe.skipIf(lacks("sshd"))("@ssh on a tag, and from everywhere that starts jobs", () => {
   let server: TestServer;
@@ -98,6 +99,18 @@ describe.skipIf(lacks("sshd"))("@ssh on a tag, and from everywhere that starts j
     expect(await operator.refusal("start_run", request)).toContain("outside the hours");
     const forced = await operator.call("start_run", { ...request, force: true, reason: "outage" });
     expect((await ended(admin, forced)).state).toBe("ok");
+  });
+
+  test("a trigger's values reach each host", async () => {
+    const script = 'echo "$TASK_UI_TRIGGER_BRANCH $(grep -c refs/heads "$TASK_UI_TRIGGER_PAYLOAD")"';
+    const hook = await admin.call("create_trigger", {
+      sender: "github",
+      folder: "_",
+      job: "@ssh",
+      args: ["tag:web", script],
+    });
+    const { runId } = await settled(admin, hook, await deliver(hook, push()));
+    expect((await ended(admin, { id: runId })).output).toContain("a: ok\nmain 1\n\nb: ok\nmain 1");
   });
 
   test("an agent runs it with run_job, if its user has hosts", async () => {

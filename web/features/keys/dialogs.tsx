@@ -1,14 +1,12 @@
-import { X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { SshKey } from "#features/keys/keys.ts";
 import { useAction } from "#web/api/hooks.ts";
 import { useMe } from "#web/api/me.ts";
 import { folderLabel } from "#web/features/folders/paths.ts";
-import { Button } from "#web/ui/button.tsx";
 import { FormDialog } from "#web/ui/dialog.tsx";
-import { Checkbox, Field, Input, Select, Textarea } from "#web/ui/field.tsx";
+import { Checkbox, Field, Input, Textarea } from "#web/ui/field.tsx";
 import { ReadFileButton } from "#web/ui/file-button.tsx";
-import { Inline } from "#web/ui/layout.tsx";
+import { PickSeveral } from "#web/ui/pick-several.tsx";
 
 type Grants = Pick<SshKey, "allFolders" | "folders">;
 
@@ -70,36 +68,18 @@ export function GrantDialog({
 
 function GrantFields({ grants, onChange }: { grants: Grants; onChange(grants: Grants): void }): ReactNode {
   const { allFolders, folders } = grants;
-  const left = useMe().folders.filter((folder) => !folders.includes(folder));
-  const options = [
-    { value: "", label: "Choose a folder" },
-    ...left.map((value) => ({ value, label: folderLabel(value) })),
-  ];
   return (
     <>
-      <Field label="Grant to a folder" hint="Whoever can run a job there, or below it, can use the key.">
-        <Select
-          options={options}
-          value=""
-          disabled={allFolders}
-          onValue={(folder) => onChange({ allFolders, folders: [...folders, folder] })}
-        />
-      </Field>
-      {!allFolders && folders.length > 0 && (
-        <Inline wrap gap={6}>
-          {folders.map((folder) => (
-            <Button
-              key={folder}
-              size="sm"
-              aria-label={`Remove ${folderLabel(folder)}`}
-              onClick={() => onChange({ allFolders, folders: folders.filter((other) => other !== folder) })}
-            >
-              {folderLabel(folder)}
-              <X />
-            </Button>
-          ))}
-        </Inline>
-      )}
+      <PickSeveral
+        label="Grant to a folder"
+        hint="Whoever can run a job there, or below it, can use the key."
+        prompt="Choose a folder"
+        options={useMe().folders}
+        labelOf={folderLabel}
+        disabled={allFolders}
+        value={folders}
+        onValue={(folders) => onChange({ allFolders, folders })}
+      />
       <Checkbox
         label="Grant to all folders"
         checked={allFolders}
