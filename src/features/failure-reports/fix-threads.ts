@@ -14,6 +14,7 @@ import type { ThreadServices } from "#features/threads/index.ts";
 import type { UserServices } from "#features/users/index.ts";
 import { codeSpan } from "#lib/markdown.ts";
 import { shorten } from "#lib/shorten.ts";
+import { comment } from "./comment.ts";
 import type { Evidence } from "./evidence.ts";
 import type { ReportingSettings } from "./reporting.ts";
 import type { Standbys } from "./standbys.ts";
@@ -96,7 +97,7 @@ export class FixThreads {
   }
 
   private startOn(standby: Standby, access: TaskAccess, failed: Evidence, report: string): Started {
-    const { users, standbys, machines, machineLinks, threads, taskEdits, taskComments } = this.deps;
+    const { users, standbys, machines, machineLinks, threads, taskEdits } = this.deps;
     const { id, machineId, agentId, target } = standby;
     const obstacle = standbys.obstacle(standby);
     if (obstacle) throw conflict(obstacle);
@@ -126,7 +127,8 @@ export class FixThreads {
 
     taskEdits.update(access, { assigneeId: owner.userId });
     const when = machineLinks.of(machineId) ? "has started" : "starts once it is online";
-    taskComments.create(
+    comment(
+      this.deps,
       access,
       `A thread on ${machineOf(owner.name)} ${when}, on the branch ${codeSpan(branch)}.`,
     );
@@ -134,12 +136,12 @@ export class FixThreads {
   }
 
   private excuse(access: TaskAccess, reason: string): undefined {
-    this.deps.taskComments.create(access, `No thread has started: ${reason}`);
+    comment(this.deps, access, `No thread has started: ${reason}`);
   }
 
   private remark(report: Report, text: string): void {
     const access = this.deps.reportingSettings.onTask(report, report.taskId);
-    if (access) this.deps.taskComments.create(access, text);
+    if (access) comment(this.deps, access, text);
   }
 }
 

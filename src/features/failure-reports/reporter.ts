@@ -2,6 +2,7 @@ import type { Base } from "#core/base.ts";
 import { AppError, refusalOf } from "#core/errors.ts";
 import type { Reporting } from "#features/folder-settings/reporting.ts";
 import type { ProjectAgentServices } from "#features/project-agents/index.ts";
+import type { ProjectServices } from "#features/projects/index.ts";
 import type { RunServices } from "#features/runs/index.ts";
 import type { TaskServices } from "#features/tasks/index.ts";
 import type { Task } from "#features/tasks/tables.ts";
@@ -10,6 +11,7 @@ import { closedStatuses } from "#features/tasks/values.ts";
 import { newId } from "#lib/ids.ts";
 import { codeSpan } from "#lib/markdown.ts";
 import { day } from "#lib/time.ts";
+import { comment } from "./comment.ts";
 import { cleared, type Finding, gather, isEvidence } from "./evidence.ts";
 import type { FixThreads } from "./fix-threads.ts";
 import type { News } from "./news.ts";
@@ -18,7 +20,7 @@ import type { ReportStore } from "./store.ts";
 import type { Report } from "./tables.ts";
 import { account, headline, paragraphs, tally, titleOf } from "./wording.ts";
 
-interface Deps extends Base, RunServices, ProjectAgentServices, TaskServices {
+interface Deps extends Base, RunServices, ProjectServices, ProjectAgentServices, TaskServices {
   reportingSettings: ReportingSettings;
   store: ReportStore;
   fixThreads: FixThreads;
@@ -177,7 +179,7 @@ export class Reporter {
     // Someone may have deleted the comment, or it is an earlier reporter's.
     if (commentId && !isNews && !refusalOf(() => taskComments.update(access.actor, commentId, text)))
       return commentId;
-    return taskComments.create(access, text);
+    return comment(this.deps, access, text);
   }
 
   /** Undefined when the task is gone, or nobody is left to write in it. */

@@ -2,6 +2,7 @@ import { and, count, eq, isNull, sql } from "drizzle-orm";
 import type { Actor } from "#core/actor.ts";
 import type { Base } from "#core/base.ts";
 import { fail, forbidden, invalid, notFound } from "#core/errors.ts";
+import { updater } from "#db/updater.ts";
 import { owns } from "#features/machines/machines.ts";
 import type { ProjectServices } from "#features/projects/index.ts";
 import { newId } from "#lib/ids.ts";
@@ -39,6 +40,7 @@ export class ThreadStore {
     const { db } = this.deps;
     const id = sql.placeholder("id");
     return {
+      update: updater(db, threads),
       byId: db.select().from(threads).where(eq(threads.id, id)).prepare(),
       members: db
         .select()
@@ -133,8 +135,8 @@ export class ThreadStore {
   }
 
   update<Row extends ThreadRow>(row: Row, changes: Changes): Row {
-    const { db, events, projects } = this.deps;
-    const saved = db.update(threads).set(changes).where(eq(threads.id, row.id)).returning().get() as Row;
+    const { events, projects } = this.deps;
+    const saved = this.rows().update(row.id, changes) as Row;
     // Those who lose a share hear of that too.
     const reachesProject = row.isShared || this.top(saved).isShared;
     const inProject = projects.audience(row.projectId);

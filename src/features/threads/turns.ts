@@ -1,5 +1,6 @@
 import { and, desc, eq, inArray, ne, sql } from "drizzle-orm";
 import type { Base } from "#core/base.ts";
+import { updater } from "#db/updater.ts";
 import type { AuthServices } from "#features/auth/index.ts";
 import { newId } from "#lib/ids.ts";
 import { Listeners } from "#lib/listeners.ts";
@@ -41,6 +42,7 @@ export class Turns {
     const id = sql.placeholder("id");
     const isOpenTurn = inArray(turns.state, openStates);
     return {
+      update: updater(db, turns),
       byId: db.select().from(turns).where(eq(turns.id, id)).prepare(),
       openOfThread: db
         .select()
@@ -110,7 +112,7 @@ export class Turns {
   }
 
   update(turn: Turn, changes: Partial<Turn>): Turn {
-    return this.deps.db.update(turns).set(changes).where(eq(turns.id, turn.id)).returning().get();
+    return this.rows().update(turn.id, changes);
   }
 
   /** The machine says that it has the turn. That can come late, after the server gave the turn up. */
@@ -127,7 +129,7 @@ export class Turns {
     if (costUsd) store.update(thread, { costUsd: thread.costUsd + costUsd });
     if (!isOpen(turn) && state !== "done") return;
 
-    tokens.revokeErrand(tokenHolder(turn));
+    if (turn.state !== "queued") tokens.revokeErrand(tokenHolder(turn));
     this.update(turn, { state, reply, errorMessage: error ?? null, interactions: [], answers: {} });
     if (state !== "canceled") {
       if (!turn.startedAt) this.showPrompt(turn);

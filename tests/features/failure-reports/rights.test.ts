@@ -22,6 +22,18 @@ test("secrets are masked, and output and commits stay text that names nobody", a
   expect(server.services.db.$client.query("SELECT * FROM mentions").all()).toEqual([]);
 });
 
+test("a report in someone's name leaves their mention in that task unanswered", async () => {
+  const { key, member, fail, pass } = await shop();
+  await fail();
+  const ada = await member("ada");
+  await ada.call("create_task_comment", { taskId: `${key}-1`, content: "@admin is this yours?" });
+  await fail();
+  await fail();
+  await pass();
+  const waiting = server.services.db.$client.query("SELECT 1 FROM mentions WHERE NOT is_dismissed");
+  expect(waiting.all()).toHaveLength(1);
+});
+
 test("no text leaves a code block or span", async () => {
   const pieces = [
     "`",

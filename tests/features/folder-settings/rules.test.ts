@@ -27,6 +27,21 @@ async function setUp() {
   return Object.assign(server, { rules, ana, ben, runs });
 }
 
+test("the list of rules comes in pages, or for one folder", async () => {
+  const names = ["a", "b", "c"];
+  await using server = await startServer({
+    files: Object.fromEntries(names.map((name) => [`${name}/Makefile`, "all:\n"])),
+  });
+  for (const folder of names) await server.admin.call("update_folder_settings", { folder, timeout: 60 });
+  const list = (input: object) => server.admin.call("list_folder_settings", input);
+  const first = await list({ limit: 2 });
+  expect(first.folders).toMatchObject([{ folder: "a" }, { folder: "b" }]);
+  expect(await list({ limit: 2, cursor: first.cursor })).toEqual({
+    folders: [expect.objectContaining({ folder: "c" })],
+  });
+  expect((await list({ folder: "b" })).folders).toMatchObject([{ folder: "b" }]);
+});
+
 test("a folder's allow list takes users and roles, and holds inside it by any way in", async () => {
   await using server = await setUp();
   const { ana, ben, admin, rules, runs } = server;

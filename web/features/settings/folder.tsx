@@ -23,13 +23,7 @@ export function FolderPage(): ReactNode {
       width="narrow"
     >
       <Loaded query={settings}>
-        {({ folders }) => (
-          <FolderRules
-            key={folder}
-            folder={folder}
-            saved={folders.find((known) => known.folder === folder)}
-          />
-        )}
+        {({ folders }) => <FolderRules key={folder} folder={folder} saved={folders[0]} />}
       </Loaded>
     </Page>
   );

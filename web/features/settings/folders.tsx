@@ -1,7 +1,7 @@
 import { FolderSearch } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { FolderRulesView } from "#features/folder-settings/editor.ts";
-import { useApi } from "#web/api/hooks.ts";
+import { useApi, useApiAll } from "#web/api/hooks.ts";
 import { encodePath } from "#web/api/location.ts";
 import { SearchInput } from "#web/ui/field.tsx";
 import { count } from "#web/ui/format.ts";
@@ -16,7 +16,9 @@ import { orDash, ruleColumns } from "./rules.tsx";
 const mostShown = 100;
 
 export function FoldersPage(): ReactNode {
-  const settings = useApi("GET /api/folder-settings", {}, { live: ["folder-settings"] });
+  const settings = useApiAll("GET /api/folder-settings", { limit: 1000 }, "folders", {
+    live: ["folder-settings"],
+  });
   return (
     <Page
       title="Folders"
