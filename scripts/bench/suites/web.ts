@@ -90,6 +90,7 @@ async function measureBoard(report: Report): Promise<void> {
     for (let round = 0; round < 5; round++) {
       const page = await newPage(server, "admin");
       await page.goto(`${server.url}/projects`, { waitUntil: "networkidle" });
+      await page.locator(`nav [href="/o/team/${key}"]`).waitFor();
       const time = await page.evaluate(async (path) => {
         const start = performance.now();
         document.querySelector<HTMLElement>(`nav [href="${path}"]`)?.click();
