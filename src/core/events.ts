@@ -8,8 +8,6 @@ export interface AppEvent {
   topic: string;
   /** Which one, or which collection, where pages watch just one. */
   id?: string;
-  /** A small payload for what cannot wait for a fetch, such as streaming text. */
-  data?: unknown;
 }
 
 export type Audience = (actor: Actor) => boolean;

@@ -1,5 +1,4 @@
 import type { Query } from "@tanstack/react-query";
-import { useEffect, useEffectEvent } from "react";
 import type { AppEvent } from "#core/events.ts";
 import { openSocket } from "./client.ts";
 import { meKey, queryClient } from "./hooks.ts";
@@ -11,7 +10,6 @@ const refreshInterval = 250;
 
 export const offline = createStore(false);
 
-const listeners = new Set<(event: AppEvent) => void>();
 const waiting = new Set<Query>();
 let timer: number | undefined;
 
@@ -46,7 +44,6 @@ function refresh(): void {
 
 function receive({ data }: MessageEvent<string>): void {
   const event: AppEvent = JSON.parse(data);
-  for (const listener of listeners) listener(event);
   markStale(({ meta }) => ((meta?.live ?? []) as string[]).some((subject) => concerns(event, subject)));
 }
 
@@ -71,19 +68,4 @@ export function connectLive(): () => void {
       return true;
     },
   });
-}
-
-/** Calls `listener` with each event of a topic, or of `topic/ID`: for the `data` that it carries. */
-export function useLiveEvent<Data = unknown>(
-  subject: string,
-  listener: (event: AppEvent & { data?: Data }) => void,
-): void {
-  const notify = useEffectEvent(listener);
-  useEffect(() => {
-    function filter(event: AppEvent): void {
-      if (concerns(event, subject)) notify(event as AppEvent & { data?: Data });
-    }
-    listeners.add(filter);
-    return () => void listeners.delete(filter);
-  }, [subject]);
 }

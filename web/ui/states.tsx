@@ -39,7 +39,7 @@ export function Loading(): ReactNode {
   );
 }
 
-export function ErrorState({ error, retry }: { error: Error; retry?(): unknown }): ReactNode {
+function ErrorState({ error, retry }: { error: Error; retry?(): unknown }): ReactNode {
   const { code } = error as ApiError;
   const why = sentence(error.message);
   if (code === "forbidden")

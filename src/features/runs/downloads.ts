@@ -6,7 +6,7 @@ import type { Recording } from "./recording.ts";
 import type { Run } from "./types.ts";
 
 /** Produces a piece only when the reader wants one, and lets other requests in between. */
-export function streamOf(pieces: Iterator<string | Uint8Array>): ReadableStream<Uint8Array> {
+function streamOf(pieces: Iterator<string | Uint8Array>): ReadableStream<Uint8Array> {
   return new ReadableStream({
     async pull(controller): Promise<void> {
       await yieldToOthers();

@@ -92,5 +92,3 @@ export async function connectMachine(owner: Caller, projectId: string, said: Par
     },
   };
 }
-
-export type TestMachine = Awaited<ReturnType<typeof connectMachine>>;
