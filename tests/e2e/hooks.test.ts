@@ -1,8 +1,10 @@
 import { expect, test } from "bun:test";
-import { startBinary } from "#tests/support/binary.ts";
+import { join } from "node:path";
+import { cli, startBinary } from "#tests/support/binary.ts";
+import { tempDir } from "#tests/support/files.ts";
 import { answering, startListener } from "#tests/support/listener.ts";
 import { until } from "#tests/support/until.ts";
-import { deliveriesOf, post, push, settled, signed } from "#tests/support/webhooks.ts";
+import { deliver, deliveriesOf, post, push, settled, signed } from "#tests/support/webhooks.ts";
 import { release, tracedJobs, traceOf, untilHolding } from "#tests/support/workflows.ts";
 
 const files = { ...tracedJobs, "app/scripts/tag": '#!/bin/sh\necho "$TASK_UI_TRIGGER_TAG" >> trace\n' };
@@ -52,4 +54,24 @@ test("a failure while the server is down is told, and so is one that was still b
   await until(() => taken.length === 2);
   expect(taken.sort()).toEqual(["app/fail failed", "app/late failed"]);
   expect(server.log()).not.toContain("hush");
+});
+
+test("a restored backup knows its deliveries, and runs none that was in line", async () => {
+  await using server = await startBinary({ files });
+  const hook = await server.admin.call("create_trigger", { sender: "github", folder: "app", job: "hold" });
+  const first = signed(hook, push());
+  await post(hook, first);
+  await deliver(hook, push());
+  const [archive, dataDir] = [join(tempDir(), "backup.tar.gz"), tempDir()];
+  expect((await cli(["backup", archive], { env: server.env })).code).toBe(0);
+  expect((await cli(["restore", archive, "--data", dataDir])).code).toBe(0);
+
+  await using restored = await startBinary({ files, dataDir });
+  expect((await deliveriesOf(restored.admin, hook))[0]).toMatchObject({
+    state: "skipped",
+    reason: expect.stringContaining("backup"),
+  });
+  expect((await post({ ...hook, hookUrl: `${restored.url}/api/hooks/${hook.id}` }, first)).state).toBe(
+    "duplicate",
+  );
 });

@@ -82,7 +82,7 @@ export function approvalMessage({ id, name, user, origin }: Run): Message {
   return message("approval", `${name} awaits approval`, [startedBy(user, origin)], `/runs/${id}`, details);
 }
 
-/** Without `quotes` it tells nothing of a closed project, not even a task's name. */
+/** Without `quotes` it holds nothing that was written in a closed project, not even a task's name. */
 export function mentionMessage(
   { user, author, place, title, page, excerpt }: Mention,
   quotes: boolean,

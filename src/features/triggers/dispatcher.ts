@@ -3,8 +3,9 @@ import type { Base } from "#core/base.ts";
 import { conflict } from "#core/errors.ts";
 import { explain } from "#core/explain.ts";
 import type { AuditServices } from "#features/audit/index.ts";
+import type { FolderServices } from "#features/folders/index.ts";
 import type { RunServices } from "#features/runs/index.ts";
-import { isLive, type Origin } from "#features/runs/types.ts";
+import { isLive, type Origin, type RunEnding, type RunExtension } from "#features/runs/types.ts";
 import type { ScheduleServices } from "#features/schedules/index.ts";
 import { originOf } from "#features/schedules/targets.ts";
 import { log } from "#lib/log.ts";
@@ -16,7 +17,7 @@ import type { Readiness } from "./readiness.ts";
 import type { TriggerStore } from "./store.ts";
 import type { DeliveryRow, TriggerRow } from "./tables.ts";
 
-interface Deps extends Base, AuditServices, RunServices, ScheduleServices {
+interface Deps extends Base, AuditServices, FolderServices, RunServices, ScheduleServices {
   store: TriggerStore;
   deliveries: Deliveries;
   readiness: Readiness;
@@ -30,7 +31,7 @@ const skipped = (reason: string): Partial<DeliveryRow> => ({ state: "skipped", r
  * Moves deliveries on, one at a time for each trigger and for each checkout that is pulled. It keeps
  * nothing in memory: each step is stored in the transaction that takes it, so a restart carries on.
  */
-export class Dispatcher {
+export class Dispatcher implements RunExtension {
   private timer: Timer | undefined;
   private isOpen = true;
 
@@ -84,6 +85,13 @@ export class Dispatcher {
       if (!pull || !run || !isLive(pull.state) || runAccess.builtIns.get(run.job)?.slotless) return false;
       return checkoutOf(config.workspace, run.path) === pull.path;
     });
+  }
+
+  /** Large job files are read in the background, and what follows a pull has to find the new ones. */
+  async finish({ run: { job, origin } }: RunEnding): Promise<void> {
+    const { store, folders, targets } = this.deps;
+    const trigger = job === pullJob.id && origin && store.byId(origin.id);
+    if (trigger) for (const folder of targets.pathsOf(trigger)) await folders.settle({ folder });
   }
 
   /** Undefined while the delivery has to wait. */

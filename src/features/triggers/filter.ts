@@ -24,15 +24,17 @@ export function whyIgnored(trigger: TriggerRow, event: HookEvent): string | null
   if (name === "ping") return "a ping: the link and the secret are right";
   const whole = action ? `${name}.${action}` : name;
   if (![name, whole].some((text) => matchesAny(trigger.events, text.toLowerCase())))
-    return `${whole} is not among the trigger's events`;
+    return `the event ${whole} is not among the trigger's events`;
   if (event.fromFork && !trigger.forks) return "it comes from a fork";
   if (tag && trigger.tags.length > 0 && !matchesAny(trigger.tags, tag))
-    return `${tag} is not among the trigger's tags`;
+    return `the tag ${tag} is not among the trigger's tags`;
 
   if (!branch) return null;
   if (trigger.branches.length > 0)
-    return matchesAny(trigger.branches, branch) ? null : `${branch} is not among the trigger's branches`;
+    return matchesAny(trigger.branches, branch)
+      ? null
+      : `the branch ${branch} is not among the trigger's branches`;
   // Only a forge says which branch is the default.
   const passes = trigger.sender === "generic" || branch === event.defaultBranch;
-  return passes ? null : `${branch} is not the repository's default branch`;
+  return passes ? null : `the branch ${branch} is not the repository's default one`;
 }

@@ -42,7 +42,7 @@ export function createTriggers(deps: Deps): TriggerServices {
 
   runs.defineJob(pullJob);
   runs.extend(new Handover(parts));
-  runs.extend({ delays: (runId) => dispatcher.delays(runId) });
+  runs.extend(dispatcher);
   runs.onEnd(() => dispatcher.wake());
   deps.workflowRuns.onEnd(() => dispatcher.wake());
   lifecycle.onStart(() => dispatcher.wake());

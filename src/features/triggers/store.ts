@@ -27,9 +27,13 @@ export class TriggerStore {
 
   constructor(private readonly deps: Base & ScheduleServices & SecretServices) {}
 
+  byId(id: string): TriggerRow | undefined {
+    return this.withId().get({ id });
+  }
+
   /** With no actor, whoever asks may know of it. */
   require(actor: Actor | null, id: string): TriggerRow {
-    const row = this.withId().get({ id });
+    const row = this.byId(id);
     const isSeen = row && (!actor || this.deps.targets.sees(actor, row));
     return isSeen ? row : fail(notFound(`there is no trigger ${id.slice(0, 100)}`));
   }

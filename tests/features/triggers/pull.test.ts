@@ -90,13 +90,14 @@ test("closed hours keep the checkout as it is, and approval is asked for the new
   expect((await admin.call("get_approval", { id: runId })).approval.commit).toBe(sha);
 });
 
-test("a push that mends the job's file is pulled, after one that broke it", async () => {
+test("a push that mends a large job file is pulled, after one that broke it", async () => {
   await using server = await start();
   const { origin, kit, hook, pushed, read } = server;
+  const filler = Array.from({ length: 20_000 }, (_, index) => `V${index} = ${index}\n`).join("");
   git(origin, "rm", "-q", "scripts/build");
-  const broken = await settled(kit, hook, await pushed(commit(origin, { version: "2\n" })));
+  const broken = await settled(kit, hook, await pushed(commit(origin, { Makefile: `${filler}other:\n` })));
   expect(broken.state).toBe("skipped");
-  const sha = commit(origin, { "scripts/build": "#!/bin/sh\necho mended > built\n" });
-  await settled(kit, hook, await pushed(sha));
+  const sha = commit(origin, { Makefile: `${filler}build:\n\techo mended > built\n` });
+  expect((await settled(kit, hook, await pushed(sha))).reason).toBeNull();
   expect(read("built")).toBe("mended\n");
 });

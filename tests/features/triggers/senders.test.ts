@@ -112,13 +112,23 @@ test("GitHub's events are filtered by name, branch, tag and fork", async () => {
   const cases: Array<[settings: object, event: string, payload: object, reason: string]> = [
     [{}, "push", push(), passes],
     [{}, "ping", { zen: "Keep it simple." }, "a ping: the link and the secret are right"],
-    [{}, "push", push("refs/heads/draft"), "draft is not the repository's default branch"],
-    [{}, "push", push("refs/tags/v1"), "tag is not among the trigger's events"],
-    [{}, "push", push("refs/heads/main", "0".repeat(40)), "deletion is not among the trigger's events"],
+    [{}, "push", push("refs/heads/draft"), "the branch draft is not the repository's default one"],
+    [{}, "push", push("refs/tags/v1"), "the event tag is not among the trigger's events"],
+    [
+      {},
+      "push",
+      push("refs/heads/main", "0".repeat(40)),
+      "the event deletion is not among the trigger's events",
+    ],
     [{ branches: ["refs/heads/release/*"] }, "push", push("refs/heads/release/1/2"), passes],
-    [{ branches: ["release/*"] }, "push", push(), "main is not among the trigger's branches"],
+    [{ branches: ["release/*"] }, "push", push(), "the branch main is not among the trigger's branches"],
     [{ events: ["Tag Push Hook"], tags: ["v*"] }, "push", push("refs/tags/v1"), passes],
-    [{ events: ["tag"], tags: ["v*"] }, "push", push("refs/tags/rc"), "rc is not among the trigger's tags"],
+    [
+      { events: ["tag"], tags: ["v*"] },
+      "push",
+      push("refs/tags/rc"),
+      "the tag rc is not among the trigger's tags",
+    ],
     [{ events: ["pull_request"] }, "pull_request", request("opened", "team/app"), passes],
     [{ events: ["*"] }, "pull_request", request("opened", "stranger/app"), "it comes from a fork"],
     [{ events: ["*"], forks: true }, "pull_request", request("opened", "stranger/app"), passes],
@@ -126,7 +136,7 @@ test("GitHub's events are filtered by name, branch, tag and fork", async () => {
       { events: ["pull_request.opened"] },
       "pull_request",
       request("closed", "team/app"),
-      "pull_request.closed is not among the trigger's events",
+      "the event pull_request.closed is not among the trigger's events",
     ],
   ];
   for (const [settings, event, payload, reason] of cases)

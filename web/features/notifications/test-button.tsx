@@ -7,7 +7,7 @@ import { toast } from "#web/ui/toast.tsx";
 export function TestButton({ id }: { id: string }): ReactNode {
   const test = useAction("POST /api/receivers/:id/test");
   const onSuccess = ({ error }: { error: string | null }): void =>
-    toast(error ? `The test failed: ${error}.` : "The test was delivered.");
+    error ? toast.error(`the test failed: ${error}`) : toast("The test was delivered.");
   return (
     <Button size="sm" icon={Send} busy={test.isPending} onClick={() => test.mutate({ id }, { onSuccess })}>
       Send a test

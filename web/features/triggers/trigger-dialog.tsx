@@ -3,7 +3,7 @@ import type { Sender } from "#features/triggers/tables.ts";
 import type { Trigger } from "#features/triggers/views.ts";
 import { useAction } from "#web/api/hooks.ts";
 import { useMe } from "#web/api/me.ts";
-import { folderLabel, rootFolder } from "#web/features/folders/paths.ts";
+import { folderLabel, pathOf, rootFolder } from "#web/features/folders/paths.ts";
 import { runsAsYou, useTarget } from "#web/features/schedules/use-target.tsx";
 import { FieldRow } from "#web/features/workflows/target-fields.tsx";
 import { FormDialog } from "#web/ui/dialog.tsx";
@@ -37,7 +37,7 @@ export function TriggerDialog({ trigger, onClose }: TriggerDialogProps): ReactNo
   const update = useAction("PATCH /api/triggers/:id");
   const isForge = sender !== "generic";
   const usualEvents = isForge ? "push" : "*";
-  const { folder } = target.value;
+  const { folder, dir } = target.value;
   const checkouts = new Set([rootFolder, ...useMe().folders, trigger.pull ?? rootFolder]);
 
   async function save(): Promise<void> {
@@ -48,7 +48,7 @@ export function TriggerDialog({ trigger, onClose }: TriggerDialogProps): ReactNo
       branches: listOf(branches),
       tags: listOf(tags),
       forks,
-      pull: pull ? (folder ?? pull) : null,
+      pull: (pull && folder ? pathOf({ folder, dir }) : pull) || null,
     };
     if (id) await update.mutateAsync({ id, ...fields });
     else showSecret(await create.mutateAsync(fields));
