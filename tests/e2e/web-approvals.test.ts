@@ -29,3 +29,29 @@ test.skipIf(lacks("chromium"))(
     expect(await ended(server.admin, run)).toMatchObject({ state: "ok", output: "production" });
   },
 );
+
+test.skipIf(lacks("chromium"))(
+  "Run asks for a reason when the job takes approval, and only then",
+  async () => {
+    await using server = await startBinary({
+      files: { "app/Makefile": "deploy:\n\t@true\nlint:\n\t@true\n" },
+    });
+    await server.admin.call("update_folder_settings", {
+      folder: "app",
+      jobs: { deploy: { approval: true } },
+    });
+    server.user("asker", { role: "runner" });
+
+    await using page = await openPage(server, "asker", "/folders/app");
+    await page.getByRole("button", { name: "Run deploy", exact: true }).click();
+    await page.getByRole("dialog", { name: "Ask to run deploy" }).getByLabel("Reason").fill("The fix is in");
+    await expectAccessible(page);
+    await page.getByRole("button", { name: "Ask", exact: true }).click();
+    await page.getByText("asker asks to run app/deploy").waitFor();
+    expect((await server.admin.call("list_runs")).runs).toMatchObject([{ reason: "The fix is in" }]);
+
+    await page.goBack();
+    await page.getByRole("button", { name: "Run lint", exact: true }).click();
+    await page.getByRole("status", { name: "State" }).getByText("Succeeded").waitFor();
+  },
+);

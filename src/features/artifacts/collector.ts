@@ -88,6 +88,8 @@ export class Collector implements RunExtension {
     );
 
     const source = { runId: run.id, runPath: run.path, runJob: run.job, userId: run.userId };
+    // Or a branch could pass its build off as the latest version of the folder's.
+    const unreviewed = run.origin?.kind === "branch-check" ? "it comes from a branch" : undefined;
     db.atomically(() => {
       for (const { path, copy } of copies) {
         if (typeof copy === "string") {
@@ -95,7 +97,7 @@ export class Collector implements RunExtension {
           continue;
         }
         const fault = faultOf(path);
-        const obstacle = fault ? `its path ${fault}` : store.obstacle(path, actor);
+        const obstacle = fault ? `its path ${fault}` : (unreviewed ?? store.obstacle(path, actor));
         store.add(obstacle ? aside(path) : path, copy, source);
         if (obstacle) notice(`${describe(path)} was kept as ${aside(path)}: ${obstacle}`);
       }

@@ -31,5 +31,5 @@ export function branchSubject({ store, sightings }: Deps, run: RunRow): Subject 
 function shownTo(actor: Actor, { path, change }: ChangedFile): Change {
   return seesFolder(actor, path)
     ? change
-    : { hidden: "the branch changes a job file in a folder that you do not see" };
+    : { hidden: "The branch changes a job file in a folder that you do not see" };
 }

@@ -5,6 +5,7 @@ import type { TaskInput } from "#features/tasks/fields.ts";
 import type { TaskServices } from "#features/tasks/index.ts";
 import type { Task } from "#features/tasks/tables.ts";
 import { type ProjectAccess, refOf, type TaskAccess } from "#features/tasks/tasks.ts";
+import { second } from "#lib/time.ts";
 import { type CheckLists, nameOf, requirePerson } from "./check-lists.ts";
 import { keyOf, type Sighting, type Sightings } from "./sightings.ts";
 import { branchesOf, placed, type Standing, type Standings } from "./standing.ts";
@@ -20,11 +21,13 @@ interface Deps extends TaskServices {
 
 type Unmet = PlacedCheck & Standing;
 
+const shelfLife = 5 * second;
+
 const unseen: Sighting = { obstacle: "the task changed while its checks were looked at; try again" };
 
 /** Lets a task into Done only with proof. It sits in every write of a task, so no path goes around it. */
 export class Gate {
-  /** What git said for the writes of this turn of the event loop. A write without it is refused. */
+  /** What git has just said, for the write that follows. A write without it is refused. */
   private readonly fresh = new Map<string, Sighting>();
   private overriding: { taskId: string; reason: string } | undefined;
 
@@ -32,7 +35,7 @@ export class Gate {
 
   /** Asks git, which the write's transaction cannot wait for. `tasks` is empty for a new one. */
   async prepare({ actor, project }: ProjectAccess, tasks: Task[], input: TaskInput): Promise<void> {
-    const { store, checkLists, sightings } = this.deps;
+    const { store, checkLists, standings } = this.deps;
     const checks = (tasks.length > 0 ? tasks : [undefined])
       .filter((task) => (input.status ?? task?.status) === "Done")
       .flatMap((task) => {
@@ -41,16 +44,15 @@ export class Gate {
         const unproven = own.filter((check) => !("proof" in check && check.proof));
         return [...unproven, ...given].map((check) => placed(task, check));
       });
-    const sources = new Map(
-      checks.filter(({ folder }) => seesFolder(actor, folder)).map((check) => [keyOf(check), check]),
-    );
-    if (sources.size === 0) return;
-
-    const seen = await Promise.all(
-      Array.from(sources, async ([key, source]) => [key, await sightings.look(source)] as const),
-    );
-    for (const [key, sighting] of seen) this.fresh.set(key, sighting);
-    setImmediate(() => this.fresh.clear());
+    const visible = checks.filter(({ folder }) => seesFolder(actor, folder));
+    const seen = await this.lookAt(visible);
+    const followed = visible.map((check) => standings.follow(check, seen.get(keyOf(check))));
+    const more = await this.lookAt(followed.filter((check) => !seen.has(keyOf(check))));
+    for (const [key, sighting] of [...seen, ...more]) {
+      this.fresh.set(key, sighting);
+      // A caller may prepare several writes, one after the other, before it makes them.
+      setTimeout(() => this.fresh.get(key) === sighting && this.fresh.delete(key), shelfLife).unref();
+    }
   }
 
   /** After a task's row was written. */
@@ -82,7 +84,8 @@ export class Gate {
     const excuse = this.excuseFor(access, before);
     const unmet: Unmet[] = [];
     for (const row of open) {
-      const check = placed(task, row);
+      const linked = placed(task, row);
+      const check = standings.follow(linked, this.fresh.get(keyOf(linked)));
       const standing = standings.of(actor, check, this.fresh.get(keyOf(check)) ?? unseen);
       if (standing.state !== "passed") unmet.push({ ...check, ...standing });
       this.settle(row, check, standing);
@@ -116,6 +119,15 @@ export class Gate {
       throw forbidden(
         `${project.key} has a default check in a folder that you do not see, so no task can come in as Done`,
       );
+  }
+
+  private async lookAt(checks: PlacedCheck[]): Promise<Map<string, Sighting>> {
+    const sources = new Map(checks.map((check) => [keyOf(check), check]));
+    const looks = Array.from(
+      sources,
+      async ([key, source]) => [key, await this.deps.sightings.look(source)] as const,
+    );
+    return new Map(await Promise.all(looks));
   }
 
   private excuseFor({ actor, task }: TaskAccess, before: Task | undefined): string | undefined {

@@ -37,7 +37,7 @@ export function createChecks(
   const standings = new Standings(parts);
   const gate = new Gate({ ...parts, standings });
   const [folderRuns, branchRuns] = [new FolderRuns(parts), new BranchRuns(parts)];
-  const taskRuns = new TaskRuns({ ...parts, folderRuns, branchRuns });
+  const taskRuns = new TaskRuns({ ...parts, standings, folderRuns, branchRuns });
 
   taskHooks.registerPreparation((access, tasks, input) => gate.prepare(access, tasks, input));
   taskHooks.checksGiven.add((access, checks, before) => {

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import type { Actor } from "#core/actor.ts";
 import type { Base } from "#core/base.ts";
-import { type AppError, conflict, fail, invalid } from "#core/errors.ts";
+import { type AppError, conflict, invalid } from "#core/errors.ts";
 import { type GitCall, git, gitCall } from "#features/folders/git.ts";
 import type { KeyServices } from "#features/keys/index.ts";
 import type { Keys } from "#features/keys/keys.ts";
@@ -41,13 +41,13 @@ export async function findBranch(cwd: string, folder: string, name: string): Pro
 export class Remotes {
   constructor(private readonly deps: Base & KeyServices) {}
 
-  /** The commit that the branch is at right now. */
-  async headOf(branch: RemoteBranch): Promise<string> {
+  /** The commit that the branch is at right now; undefined when the origin has no such branch. */
+  async headOf(branch: RemoteBranch): Promise<string | undefined> {
     using agent = await this.agentFor(branch);
     const ref = `refs/heads/${branch.name}`;
     const call = remoteCall(branch, ["ls-remote", "--heads", "origin", ref], "/dev/null", agent?.socket);
     const lines = (await reach(branch, call, 20 * second)).split("\n").map((line) => line.split("\t"));
-    return lines.find(([, name]) => name === ref)?.[0] ?? fail(neverPushed(branch));
+    return lines.find(([, name]) => name === ref)?.[0];
   }
 
   /** Fetches the branch's head, without its history, into a repository of ours. */
@@ -124,6 +124,6 @@ async function reach(branch: RemoteBranch, call: GitCall, timeout: number): Prom
   );
 }
 
-function neverPushed({ name, folder }: RemoteBranch): AppError {
+export function neverPushed({ name, folder }: RemoteBranch): AppError {
   return conflict(`the branch "${name}" was never pushed to the origin of ${folder}, or is gone from it`);
 }

@@ -7,7 +7,7 @@ import { rootFolder, seesFolder } from "#core/folder-scope.ts";
 import { statOf } from "#features/folders/workspace.ts";
 import { log } from "#lib/log.ts";
 import { second } from "#lib/time.ts";
-import { findBranch, type Remotes } from "./remote.ts";
+import { findBranch, neverPushed, type Remotes } from "./remote.ts";
 import type { CheckStore, PlacedCheck } from "./store.ts";
 import { readTree } from "./tree.ts";
 
@@ -15,7 +15,7 @@ import { readTree } from "./tree.ts";
 export type Source = Pick<PlacedCheck, "folder" | "branch">;
 
 /** Where a source stands, or why that cannot be told. */
-export type Sighting = { commit: string; changed: string[] } | { obstacle: string };
+export type Sighting = { commit: string; changed: string[] } | { obstacle: string; isBranchGone?: true };
 
 interface Memory {
   last?: Sighting;
@@ -92,8 +92,13 @@ export class Sightings {
     const cwd = this.cwdOf(folder);
     try {
       if (!statOf(cwd)?.isDirectory()) return { obstacle: `the folder ${folder} is gone` };
-      if (branch !== null)
-        return { commit: await this.deps.remotes.headOf(await findBranch(cwd, folder, branch)), changed: [] };
+      if (branch !== null) {
+        const remote = await findBranch(cwd, folder, branch);
+        const commit = await this.deps.remotes.headOf(remote);
+        return commit
+          ? { commit, changed: [] }
+          : { obstacle: neverPushed(remote).message, isBranchGone: true };
+      }
       const { commit, changed } = await readTree(cwd, folder, this.deps.config.dataDir);
       return { commit, changed };
     } catch (error) {

@@ -64,6 +64,19 @@ const short = (commit: string | null): string => commit?.slice(0, 8) ?? "";
 export class Standings {
   constructor(private readonly deps: Deps) {}
 
+  /**
+   * A branch that passed and was then deleted, as after a merge, hands its check back to the folder.
+   * One that did not pass cannot be got rid of that way.
+   */
+  follow(check: PlacedCheck, sighting: Sighting | undefined): PlacedCheck {
+    const isGone = sighting && "obstacle" in sighting && sighting.isBranchGone;
+    return isGone && this.hasPassed(check) ? { ...check, branch: null } : check;
+  }
+
+  hasPassed(check: PlacedCheck): boolean {
+    return this.deps.store.latest(check)?.state === "ok";
+  }
+
   of(actor: Actor, check: PlacedCheck, sighting: Sighting): Standing {
     const { store, sightings } = this.deps;
     const latest = store.latest(check);
@@ -103,26 +116,31 @@ export class Standings {
   private async view(actor: Actor, task: Task, row: TaskCheck): Promise<CheckView> {
     const { runs } = this.deps;
     const { proof } = row;
-    const check = { ...placed(task, row), ...(proof && "branch" in proof && { branch: proof.branch }) };
-    const { state, why, attempt } = proof ? settled(proof) : await this.current(actor, check);
+    const linked = placed(task, row);
+    const { attempt, ...check } = proof ? settled(linked, proof) : await this.current(actor, linked);
     const found = attempt && runs.byId(attempt.runId);
     const run = found && runs.view(found);
     return {
       ...check,
-      state,
-      why,
       commit: attempt?.commitId ?? null,
       run: run ? { id: run.id, state: run.state, user: run.user, endedAt: run.endedAt, url: run.url } : null,
     };
   }
 
-  private async current(actor: Actor, check: PlacedCheck): Promise<Standing> {
-    const sighting = await this.deps.sightings.glance(check);
-    return this.of(actor, check, sighting ?? { obstacle: "the remote has not answered yet" });
+  private async current(actor: Actor, linked: PlacedCheck): Promise<PlacedCheck & Standing> {
+    const { sightings } = this.deps;
+    const first = await sightings.glance(linked);
+    const check = this.follow(linked, first);
+    const sighting = check === linked ? first : await sightings.glance(check);
+    return {
+      ...check,
+      ...this.of(actor, check, sighting ?? { obstacle: "the remote has not answered yet" }),
+    };
   }
 }
 
-function settled(proof: Proof): Standing {
-  if ("overridden" in proof) return { state: "overridden", why: null };
-  return { state: "passed", why: null, attempt: { runId: proof.runId, commitId: proof.commit } };
+function settled(check: PlacedCheck, proof: Proof): PlacedCheck & Standing {
+  if ("overridden" in proof) return { ...check, state: "overridden", why: null };
+  const { runId, commit: commitId, branch } = proof;
+  return { ...check, branch, state: "passed", why: null, attempt: { runId, commitId } };
 }

@@ -9,12 +9,15 @@ import { refOf, taskPath } from "#features/tasks/tasks.ts";
 import type { BranchRuns } from "./branch-runs.ts";
 import { type CheckLists, isAmong, nameOf } from "./check-lists.ts";
 import type { FolderRuns } from "./folder-runs.ts";
-import { placed } from "./standing.ts";
+import type { Sightings } from "./sightings.ts";
+import { placed, type Standings } from "./standing.ts";
 import type { CheckStore } from "./store.ts";
 
 interface Deps extends RunServices, TaskServices {
   store: CheckStore;
   checkLists: CheckLists;
+  sightings: Sightings;
+  standings: Standings;
   folderRuns: FolderRuns;
   branchRuns: BranchRuns;
 }
@@ -31,8 +34,8 @@ export interface RunAsCheck {
 export class TaskRuns {
   constructor(private readonly deps: Deps) {}
 
-  start(actor: Actor, request: RunRequest, ref: string): Promise<RunRow> {
-    const { tasks, store, checkLists, folderRuns, branchRuns } = this.deps;
+  async start(actor: Actor, request: RunRequest, ref: string): Promise<RunRow> {
+    const { tasks, store, checkLists, sightings, standings, folderRuns, branchRuns } = this.deps;
     const access = tasks.require(actor, ref, "viewer");
     const own = store.ofTask(access.task.id).filter(({ folder }) => seesFolder(actor, folder));
     const check = checkLists.resolve(actor, request, own);
@@ -42,7 +45,9 @@ export class TaskRuns {
         `task: ${nameOf(check)} is not a check of ${refOf(access.project, access.task)}; ${others}`,
       );
     }
-    const { branch } = placed(access.task, check);
+    const linked = placed(access.task, check);
+    const mayBeMerged = linked.branch !== null && standings.hasPassed(linked);
+    const { branch } = mayBeMerged ? standings.follow(linked, await sightings.look(linked)) : linked;
     const asked = { ...check, force: request.force, reason: request.reason };
     return branch === null
       ? folderRuns.start(access, check, asked)

@@ -1,4 +1,5 @@
 import { expect, test } from "bun:test";
+import type { Caller } from "#tests/support/caller.ts";
 import { writeFiles } from "#tests/support/files.ts";
 import { ended, startScript } from "#tests/support/runs.ts";
 import { startServer } from "#tests/support/server.ts";
@@ -7,11 +8,16 @@ import { until } from "#tests/support/until.ts";
 const script = (word: string) => `#!/bin/sh\necho ${word}\n`;
 const deploy = { folder: "app", job: "deploy" };
 
+const untilHeld = (caller: Caller) =>
+  until(async () => (await caller.call("list_runs", { state: "awaiting_approval" })).runs[0]);
+
 async function start() {
   const server = await startServer({
     files: {
       "app/scripts/deploy": script("old"),
       "app/scripts/lint": script("lint"),
+      "app/Makefile": "include vars.mk\nship:\n\t@echo $(WHERE)\n",
+      "app/vars.mk": "WHERE = staging\n",
       "app/tool": script("tool"),
     },
   });
@@ -34,9 +40,7 @@ test("a waiting run_job carries on once a second person approves what they were 
 
   const { tool } = await server.user("agent", { role: "runner", mcp: true }).mcp();
   const waiting = tool("run_job", { ...deploy, reason: "release", wait: 50 });
-  const { id } = await until(
-    async () => (await admin.call("list_runs", { state: "awaiting_approval" })).runs[0],
-  );
+  const { id } = await untilHeld(admin);
   expect((await approver.call("get_approval", { id })).approval).toMatchObject({
     commit: expect.stringMatching(/^[0-9a-f]{40}$/),
     refusal: null,
@@ -108,9 +112,99 @@ test("there is no side door, and other jobs are free", async () => {
 
   await asker.call("create_workflow", { name: "ship", steps: [{ kind: "job", ...deploy }] });
   const waiting = asker.call("run_workflow", { workflow: "ship", wait: 50 });
-  const { id } = await until(
-    async () => (await asker.call("list_runs", { state: "awaiting_approval" })).runs[0],
-  );
+  const { id } = await untilHeld(asker);
   await server.approver.call("approve_run", { id });
   expect((await waiting).state).toBe("ok");
+});
+
+test("the approver sees who, why and the arguments, beside a last run from before approval was on", async () => {
+  await using server = await start();
+  const { admin, asker, approver } = server;
+  const ship = { folder: "app", job: "ship" };
+  await asker.call("run_job", { ...ship, wait: 30 });
+  await admin.call("update_folder_settings", { folder: "app", jobs: { ship: { approval: true } } });
+  writeFiles(server.workspace, { "app/vars.mk": "WHERE = production\n" });
+  const previews = [ship, { ...ship, job: "lint" }].flatMap((job) =>
+    [asker, admin].map(async (caller) => (await caller.call("preview_approval", job)).takesApproval),
+  );
+  expect(await Promise.all(previews)).toEqual([true, false, false, false]);
+
+  const { id } = await asker.call("start_run", { ...ship, args: ["FAST=1"], reason: "release" });
+  expect(await approver.call("get_run", { id })).toMatchObject({
+    user: "asker",
+    reason: "release",
+    args: ["FAST=1"],
+  });
+  const { source, changes } = (await approver.call("get_approval", { id })).approval;
+  expect(source.before).toBe(source.text);
+  expect(source.text).toStartWith("include");
+  expect(changes).toEqual([{ hidden: "vars.mk, which the job reads too, has changed since its last run" }]);
+
+  writeFiles(server.workspace, { "app/vars.mk": "WHERE = elsewhere\n" });
+  expect((await approver.call("get_approval", { id })).approval.voided).toContain("file has changed");
+  expect(await approver.refusal("approve_run", { id })).toStartWith("409 the job's file has changed");
+});
+
+test("a schedule's run waits too, and an approval is for that one run", async () => {
+  await using server = await start();
+  const { admin, asker, approver } = server;
+  await asker.call("create_schedule", { ...deploy, cron: "* * * * * *" });
+  const first = await untilHeld(admin);
+  expect(first).toMatchObject({ user: "asker", origin: { kind: "schedule" } });
+  expect(await (await server.signIn("asker")).refusal("approve_run", { id: first.id })).toContain(
+    "other than",
+  );
+  await approver.call("approve_run", { id: first.id });
+  expect(await ended(admin, first)).toMatchObject({ state: "ok", output: "old" });
+  expect((await untilHeld(admin)).id).not.toBe(first.id);
+});
+
+test("a refusal ends a waiting run_job and a workflow", async () => {
+  await using server = await start();
+  const { admin, asker, approver } = server;
+  const refuse = async () => approver.call("refuse_run", { id: (await untilHeld(admin)).id, reason: "no" });
+  const [run] = await Promise.all([asker.call("run_job", { ...deploy, wait: 50 }), refuse()]);
+  expect(run).toMatchObject({ state: "stopped", error: "approver refused it: no", output: "" });
+
+  await asker.call("create_workflow", { name: "ship", steps: [{ kind: "job", ...deploy }] });
+  const [flow] = await Promise.all([asker.call("run_workflow", { workflow: "ship", wait: 50 }), refuse()]);
+  expect(flow.state).toBe("failed");
+});
+
+test("no kind of token decides", async () => {
+  await using server = await start();
+  const { id } = await server.asker.call("run_job", deploy);
+  const tokens = [server.admin, server.user("approver"), server.user("robot", { role: "admin", mcp: true })];
+  for (const token of tokens) {
+    for (const verb of ["approve_run", "refuse_run"])
+      expect(await token.refusal(verb, { id })).toStartWith("403");
+  }
+  expect((await server.admin.call("get_run", { id })).state).toBe("awaiting_approval");
+});
+
+test("a run that was queued before approval was turned on does not slip through", async () => {
+  await using server = await start();
+  const { admin, asker } = server;
+  await admin.call("update_run_settings", { slots: 1 });
+  const holder = await startScript(admin, "sleep 300");
+  const queued = await asker.call("run_job", { folder: "app", job: "lint" });
+  await admin.call("update_folder_settings", { folder: "app", approval: true });
+  await admin.call("kill_run", { id: holder.id });
+  expect(await ended(admin, queued)).toMatchObject({
+    state: "failed",
+    error: expect.stringContaining("ask again"),
+  });
+});
+
+test("a built-in job takes approval, with or without a shell, unless it does no job's work", async () => {
+  await using server = await start();
+  const { runs } = server.services;
+  const prepare = (launch) => Object.assign(launch, { command: ["true"] });
+  const builtIn = { authorize() {}, mayEnd: () => true, prepare };
+  runs.defineJob({ ...builtIn, id: "@work" });
+  runs.defineJob({ ...builtIn, id: "@look", takesNoApproval: true });
+  for (const caller of [server.asker, server.user("plain", { role: "runner" })]) {
+    expect((await caller.call("run_job", { folder: "app", job: "@work" })).state).toBe("awaiting_approval");
+    expect((await caller.call("run_job", { folder: "app", job: "@look", wait: 30 })).state).toBe("ok");
+  }
 });

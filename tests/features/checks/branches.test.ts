@@ -36,7 +36,7 @@ test("a task with a branch is proven on that branch's head, and the folder is le
     run: { id: passed.id },
   });
   expect(await state()).toEqual(before);
-  expect((await admin.call("list_jobs", { folder })).folders[0].jobs[0].lastRun.id).toBe(inFolder.id);
+  expect((await admin.call("get_folder", { folder })).jobs[0].recent).toMatchObject([{ id: inFolder.id }]);
   expect((await agent.call("get_run_check", { id: passed.id })).check).toMatchObject({
     branch: "fix",
     commit: first,
@@ -86,6 +86,22 @@ test("a pass in the folder or on another branch is no proof, and no token moves 
   await link("good", person);
   expect((await history())[0]).toMatchObject({ user: "person", field: "link", from: "bad", to: "good" });
   await close();
+});
+
+test("deleting a branch hands its check to the folder only if it had passed", async () => {
+  const { repo, task } = await setUp();
+  const [merged, failing] = [await task(), await task()];
+  await repo.push("merged");
+  await repo.push("failing", { answer: "0" });
+  await Promise.all([merged.link("merged"), failing.link("failing")]);
+  await Promise.all([merged.run(), failing.run()]);
+  await repo.clone.git("push", "--quiet", "--delete", "origin", "merged", "failing");
+
+  expect(await merged.refusal()).toContain("/test: it has not run");
+  expect(await merged.run()).not.toHaveProperty("origin");
+  await until(async () => (await merged.check()).branch === null);
+  await merged.close();
+  expect(await failing.refusal()).toContain("or is gone from it");
 });
 
 const passing = "test:\n\t@true\n";

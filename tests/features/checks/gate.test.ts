@@ -88,14 +88,18 @@ test("no other way leads to Done", async () => {
   expect(await agent.refusal("update_task", { taskId, status })).toMatch(blocked);
 
   await run();
-  const { tasks, taskEdits, users } = server.services;
-  const actor = users.actorFor(server.admin.id, "test");
-  const unprepared = () => taskEdits.update(tasks.require(actor, taskId, "member"), { status });
-  expect(unprepared).toThrow("cannot go to Done");
   await personToken.call("update_tasks", { projectId, taskIds: [taskId], status });
   expect((await get()).status).toBe(status);
   const made = await agent.call("create_task", { projectId, name: "x", checks: [check], status });
   expect(made.refId).toBe(`${key}-4`);
+});
+
+test("a feature that writes Done without asking git first is refused, whatever has passed", async () => {
+  const { taskId, run } = await (await setUp()).task();
+  await run();
+  const { tasks, taskEdits, users } = server.services;
+  const access = tasks.require(users.actorFor(admin.id, "test"), taskId, "member");
+  expect(() => taskEdits.update(access, { status: "Done" })).toThrow("cannot go to Done");
 });
 
 test.each([

@@ -37,7 +37,7 @@ function Pending({ run, approval }: RunSlot & { approval: ApprovalView }): React
   const refuse = useAction("POST /api/runs/:id/refuse");
   const [isRefusing, setRefusing] = useState(false);
   const { id, user, name, reason, args } = run;
-  const { commit, refusal, voided, source } = approval;
+  const { branch, commit, refusal, voided, source, changes } = approval;
   const barred = refusal !== null && sentence(refusal);
 
   return (
@@ -45,6 +45,7 @@ function Pending({ run, approval }: RunSlot & { approval: ApprovalView }): React
       <Stack>
         <Text strong>
           {user} asks to run {name}
+          {branch && ` on the branch ${branch}`}
         </Text>
         <Facts
           facts={{
@@ -55,6 +56,9 @@ function Pending({ run, approval }: RunSlot & { approval: ApprovalView }): React
           }}
         />
         {source && <Changes source={source} />}
+        {changes.map((change) => (
+          <OtherChange key={"file" in change ? change.file : change.hidden} change={change} />
+        ))}
         {voided && <Notice tone="warning">{sentence(voided)}</Notice>}
         <Inline>
           <Button
@@ -84,6 +88,18 @@ function Pending({ run, approval }: RunSlot & { approval: ApprovalView }): React
         </FormDialog>
       )}
     </Card>
+  );
+}
+
+function OtherChange({ change }: { change: ApprovalView["changes"][number] }): ReactNode {
+  if ("hidden" in change) return <Notice tone="warning">{change.hidden}.</Notice>;
+  return (
+    <>
+      <Text muted>{change.file} on the branch is not as in the folder's commit.</Text>
+      <div className={styles.changes}>
+        <Diff before={change.before} after={change.text} />
+      </div>
+    </>
   );
 }
 

@@ -73,7 +73,9 @@ function RunActions({ run }: { run: RunDetail }): ReactNode {
   });
   const kill = useAction("POST /api/runs/:id/kill");
   const { id, folder, job } = run;
-  const request: StartRequest = { folder, job, dir: run.dir ?? undefined, args: [...run.args] };
+  // A branch's run goes again on that branch, and not in the folder.
+  const task = run.origin?.kind === "branch-check" ? run.origin.id : undefined;
+  const request: StartRequest = { folder, job, dir: run.dir ?? undefined, args: [...run.args], task };
   const guard = {
     disabledReason: !run.mayEnd && "Needs the run permission, and the right to run this job",
   } as const;
@@ -109,7 +111,8 @@ function RunActions({ run }: { run: RunDetail }): ReactNode {
         label="More for this run"
         items={[
           live &&
-            !isBuiltIn && {
+            !isBuiltIn &&
+            !task && {
               ...guard,
               label: "Replace with a new run",
               icon: Replace,

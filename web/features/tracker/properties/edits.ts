@@ -1,6 +1,6 @@
 import { useMemo } from "react";
 import type { Card } from "#features/tasks/board.ts";
-import { api } from "#web/api/client.ts";
+import { type ApiError, api } from "#web/api/client.ts";
 import { apiAll, queryClient } from "#web/api/hooks.ts";
 import { createStore } from "#web/api/store.ts";
 import { count } from "#web/ui/format.ts";
@@ -148,11 +148,21 @@ export class TaskEdits {
     });
   }
 
+  private explain(error: ApiError): void {
+    const taskId = error.details?.unprovenTask;
+    if (!taskId) toast.error(error);
+    else {
+      import("#web/features/checks/unproven.tsx")
+        .then(({ showUnproven }) => showUnproven(this.projectId, taskId))
+        .catch(() => toast.error(error));
+    }
+  }
+
   /** Writes go out one after the other, so that quick keys reach the server in their order. */
   private write(tasks: Named[], shown: Omit<Pending, "refs">, send: () => Promise<void>): void {
     const edit = { ...shown, refs: new Set(refsOf(tasks)) };
     pending.set([...pending.get(), edit]);
-    lastWrite = lastWrite.then(send).catch(toast.error);
+    lastWrite = lastWrite.then(send).catch((error) => this.explain(error));
     void lastWrite
       .then(() => this.refresh())
       .then(() => pending.set(pending.get().filter((other) => other !== edit)));

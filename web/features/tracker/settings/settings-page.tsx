@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { useParams } from "wouter";
+import { DefaultChecks } from "#web/features/checks/default-checks.tsx";
 import { LinkTabs } from "#web/ui/tabs.tsx";
 import { useProject } from "../frame/project.ts";
 import { InProject, ProjectPage } from "../frame/project-page.tsx";
@@ -17,6 +18,7 @@ const sections = [
   { path: "", label: "General", content: General },
   { path: "/members", label: "Members", content: Members },
   { path: "/folders", label: "Folders", content: Folders },
+  { path: "/checks", label: "Checks", content: DefaultChecks },
   { path: "/statuses", label: "Statuses", content: Statuses },
   { path: "/lists", label: "Lists", content: Lists },
   { path: "/labels", label: "Labels", content: Labels },

@@ -1,6 +1,7 @@
 import { X } from "lucide-react";
 import { type ComponentType, type ReactNode, useEffect, useRef } from "react";
 import { useApi } from "#web/api/hooks.ts";
+import { Checks } from "#web/features/checks/task-checks.tsx";
 import { Button, IconButton, TextLink } from "#web/ui/button.tsx";
 import { useHotkey } from "#web/ui/hotkey.ts";
 import { Spacer, Text } from "#web/ui/layout.tsx";
@@ -30,6 +31,7 @@ const parts: Record<string, ComponentType<PartProps>> = {
   DependencyGraph,
   Subtasks,
   Dependencies,
+  Checks,
   Documents,
   Links,
   Attachments,
@@ -49,7 +51,7 @@ export function TaskPanel({ taskRef, tags, onClose }: TaskPanelProps): ReactNode
   const query = useApi(
     "GET /api/projects/:projectId/tasks/:taskId",
     { projectId, taskId: taskRef },
-    { live: [`tasks/${projectId}`] },
+    { live: [`tasks/${projectId}`, "checks"] },
   );
   const task = query.error?.code === "not_found" ? undefined : query.data;
   const panel = useRef<HTMLElement>(null);
