@@ -7,6 +7,7 @@ CREATE TABLE triggers (
   editor TEXT NOT NULL,
   sender TEXT NOT NULL,
   sealed_secret TEXT NOT NULL,
+  secret_user_id TEXT NOT NULL,
   events TEXT NOT NULL,
   branches TEXT NOT NULL,
   tags TEXT NOT NULL,

@@ -44,13 +44,17 @@ const slack: Format = (url, { event, title, text, url: link }) => {
 
 const topicOf = (address: URL): string | undefined => /\/([\w-]{1,64})\/?$/.exec(address.pathname)?.[1];
 
+/** ntfy decodes a title as if it were a mail's subject, even in JSON. */
+const asNtfyTitle = (title: string): string =>
+  title.includes("=?") ? `=?UTF-8?B?${Buffer.from(title).toBase64()}?=` : title;
+
 /** ntfy takes JSON at its root, and knows the same names for emoji. */
 const ntfy: Format = (address, { event, title, text, url: click }) => {
   const url = new URL(address);
   url.pathname = url.pathname.replace(/[^/]+\/?$/, "");
   const priority = event === "failure" || event === "approval" ? 4 : 3;
   // With no message, it would say "triggered".
-  const words = text ? { title, message: text } : { message: title };
+  const words = text ? { title: asNtfyTitle(title), message: text } : { message: title };
   return { url, payload: { topic: topicOf(address), ...words, click, priority, tags: [emoji[event]] } };
 };
 

@@ -1,6 +1,6 @@
-import type { Actor } from "#core/actor.ts";
+import { type Actor, isAdmin } from "#core/actor.ts";
 import type { Base } from "#core/base.ts";
-import { conflict } from "#core/errors.ts";
+import { conflict, forbidden } from "#core/errors.ts";
 import { explain } from "#core/explain.ts";
 import type { AuditServices } from "#features/audit/index.ts";
 import type { FolderServices } from "#features/folders/index.ts";
@@ -8,6 +8,7 @@ import type { RunServices } from "#features/runs/index.ts";
 import { isLive, type Origin, type RunEnding, type RunExtension } from "#features/runs/types.ts";
 import type { ScheduleServices } from "#features/schedules/index.ts";
 import { originOf } from "#features/schedules/targets.ts";
+import type { UserServices } from "#features/users/index.ts";
 import { log } from "#lib/log.ts";
 import { minute, second } from "#lib/time.ts";
 import type { Deliveries } from "./deliveries.ts";
@@ -17,7 +18,7 @@ import type { Readiness } from "./readiness.ts";
 import type { TriggerStore } from "./store.ts";
 import type { DeliveryRow, TriggerRow } from "./tables.ts";
 
-interface Deps extends Base, AuditServices, FolderServices, RunServices, ScheduleServices {
+interface Deps extends Base, UserServices, AuditServices, FolderServices, RunServices, ScheduleServices {
   store: TriggerStore;
   deliveries: Deliveries;
   readiness: Readiness;
@@ -119,7 +120,7 @@ export class Dispatcher implements RunExtension {
     const { audit, targets, readiness, deliveries } = this.deps;
     if (trigger.paused) throw conflict("the trigger was paused");
     const origin = originOf("trigger", trigger);
-    const actor = targets.editorOf(trigger, origin);
+    const actor = this.actorOf(trigger, origin);
     const toPull = delivery.state === "waiting" ? trigger.pull : null;
     if (!readiness.isFree(actor, trigger, toPull)) return undefined;
     if (toPull) return { state: "pulling", pullRunId: this.startPull(actor, toPull, delivery, origin) };
@@ -130,6 +131,18 @@ export class Dispatcher implements RunExtension {
     const started = targets.start(actor, { ...trigger, input }, origin);
     audit.record(actor, "deliver_webhook", { deliveryId: delivery.id, runId: started.runId });
     return { state: "started", ...started };
+  }
+
+  /** The editor, bounded by whoever knows the secret: an admin's edit must not lend them an admin's rights. */
+  private actorOf(trigger: TriggerRow, origin: Origin): Actor {
+    const { users, targets } = this.deps;
+    const { editor, secretUserId } = trigger;
+    if (secretUserId === editor.userId) return targets.editorOf(trigger, origin);
+    const knower = users.actorFor(secretUserId, origin.kind);
+    if (!knower)
+      throw forbidden(`${users.nameOf(secretUserId)}, who set its secret, ${users.whyAbsent(secretUserId)}`);
+    const errand = isAdmin(knower) ? null : { limitUserId: secretUserId };
+    return targets.editorOf({ ...trigger, editor: { ...editor, errand } }, origin);
   }
 
   private startPull(actor: Actor, folder: string, { event }: DeliveryRow, origin: Origin): string {

@@ -1,6 +1,6 @@
-import type { Actor } from "#core/actor.ts";
+import { type Actor, isAdmin } from "#core/actor.ts";
 import type { Base } from "#core/base.ts";
-import { conflict, fail, invalid, notFound } from "#core/errors.ts";
+import { conflict, fail, forbidden, invalid, notFound } from "#core/errors.ts";
 import { delegationOf } from "#features/auth/authenticator.ts";
 import type { FolderServices } from "#features/folders/index.ts";
 import type { RunServices } from "#features/runs/index.ts";
@@ -49,7 +49,7 @@ export class TriggerEditor {
     const blank = {
       id,
       sender,
-      sealedSecret: this.deps.store.seal(id, secret),
+      ...this.sealed(actor, id, secret),
       events: [sender === "generic" ? "*" : "push"],
       branches: [],
       tags: [],
@@ -69,8 +69,8 @@ export class TriggerEditor {
     // Pausing runs nothing, so it works while the job is missing, and makes nobody the editor.
     if (changes.paused && Object.keys(changes).length === 1) return store.save({ ...before, paused: true });
 
-    const sealedSecret = changes.secret ? store.seal(id, changes.secret) : before.sealedSecret;
-    return this.save(actor, { ...before, ...targets.accept(actor, changes, before), sealedSecret }, changes);
+    const secret = changes.secret && this.sealed(actor, id, changes.secret);
+    return this.save(actor, { ...before, ...targets.accept(actor, changes, before), ...secret }, changes);
   }
 
   remove(actor: Actor, id: string): void {
@@ -80,11 +80,12 @@ export class TriggerEditor {
 
   /** Puts a delivery that started nothing back in line. It still runs as the trigger's editor. */
   retry(actor: Actor, id: string, deliveryId: string): DeliveryRow {
-    const { db, store, targets, deliveries, dispatcher } = this.deps;
+    const { db, store, deliveries, dispatcher } = this.deps;
     const trigger = store.require(actor, id);
     const delivery = deliveries.byId(deliveryId);
     if (delivery?.triggerId !== id) throw notFound(`the trigger has no delivery ${deliveryId}`);
-    targets.requireControl(actor, trigger);
+    if (!isAdmin(actor) && actor.userId !== trigger.editor.userId)
+      throw forbidden("only an admin, or the user whom the trigger runs as, tries a delivery again");
     if (delivery.state !== "skipped")
       throw conflict(`only a skipped delivery can be tried again; this one is ${delivery.state}`);
     if (trigger.paused) throw conflict("the trigger is paused; resume it first");
@@ -95,6 +96,14 @@ export class TriggerEditor {
       dispatcher.advance();
       return deliveries.byId(deliveryId) ?? waiting;
     });
+  }
+
+  private sealed(
+    actor: Actor,
+    id: string,
+    secret: string,
+  ): Pick<TriggerRow, "sealedSecret" | "secretUserId"> {
+    return { sealedSecret: this.deps.store.seal(id, secret), secretUserId: actor.userId };
   }
 
   private controlled(actor: Actor, id: string): TriggerRow {

@@ -6,6 +6,7 @@ import type { FolderServices } from "#features/folders/index.ts";
 import type { RunServices } from "#features/runs/index.ts";
 import type { ScheduleServices } from "#features/schedules/index.ts";
 import type { SecretServices } from "#features/secrets/index.ts";
+import type { UserServices } from "#features/users/index.ts";
 import type { WorkflowServices } from "#features/workflows/index.ts";
 import { Deliveries } from "./deliveries.ts";
 import { Dispatcher } from "./dispatcher.ts";
@@ -24,6 +25,7 @@ export interface TriggerServices {
 }
 
 type Deps = Base &
+  UserServices &
   AuditServices &
   FolderServices &
   FolderSettingServices &

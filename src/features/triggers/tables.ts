@@ -12,6 +12,8 @@ export const triggers = sqliteTable("triggers", {
   ...targetColumns(),
   sender: text({ enum: senders }).notNull(),
   sealedSecret: text().notNull(),
+  /** Who set the secret, and so can fire it at will. */
+  secretUserId: text().notNull(),
   events: list(),
   /** None stands for the repository's default branch. */
   branches: list(),

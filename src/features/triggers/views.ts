@@ -4,6 +4,7 @@ import { pageOf } from "#core/page.ts";
 import type { RunState } from "#features/runs/types.ts";
 import type { ScheduleServices } from "#features/schedules/index.ts";
 import { abridge, type TargetView } from "#features/schedules/targets.ts";
+import type { UserServices } from "#features/users/index.ts";
 import type { Deliveries, DeliveryFilter } from "./deliveries.ts";
 import type { Intake, Refusals } from "./intake.ts";
 import type { TriggerFilter, TriggerStore } from "./store.ts";
@@ -17,6 +18,8 @@ export interface Delivery extends Omit<DeliveryRow, "triggerId" | "turn"> {
 export interface Trigger
   extends TargetView,
     Pick<TriggerRow, "id" | "sender" | "events" | "branches" | "tags" | "forks" | "pull" | "paused"> {
+  /** Who set the secret. Their rights bound its runs too. */
+  secretUser: string;
   /** Where the sender posts. */
   hookUrl: string;
   lastDelivery: Delivery | null;
@@ -34,7 +37,7 @@ export interface DeliveryList {
   cursor: string | null;
 }
 
-interface Deps extends Base, ScheduleServices {
+interface Deps extends Base, UserServices, ScheduleServices {
   store: TriggerStore;
   deliveries: Deliveries;
   intake: Intake;
@@ -49,7 +52,7 @@ export class TriggerViews {
   }
 
   view(row: TriggerRow): Trigger {
-    const { config, targets, deliveries, intake } = this.deps;
+    const { config, users, targets, deliveries, intake } = this.deps;
     const { id, sender, events, branches, tags, forks, pull, paused } = row;
     const last = deliveries.last(id);
     return {
@@ -62,6 +65,7 @@ export class TriggerViews {
       forks,
       pull,
       paused,
+      secretUser: users.nameOf(row.secretUserId),
       hookUrl: `${config.url}/api/hooks/${id}`,
       lastDelivery: last ? this.delivery(last) : null,
       refusals: intake.refusals.get(id) ?? null,

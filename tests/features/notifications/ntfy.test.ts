@@ -23,7 +23,7 @@ isolated(import.meta.path, ["ntfy"], () => {
     });
     await until(async () => (await fetch(`http://${host}/v1/health`)).ok);
 
-    const job = "café, a=b; 100%";
+    const job = "café, =?UTF-8?Q?hi?= 100%";
     await using server = await startServer({ files: { [`app/scripts/${job}`]: "#!/bin/sh\nexit 3\n" } });
     const { admin } = server;
     const address = `http://${host}/builds`;

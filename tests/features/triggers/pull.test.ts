@@ -31,17 +31,19 @@ async function start() {
   return Object.assign(server, { origin, app, kit, hook, fields, pushed, read });
 }
 
-test("each push is pulled as far as its own commit, and then run", async () => {
+test("each push is pulled as far as its own commit, with the folder's keys, and then run", async () => {
   await using server = await start();
   const { origin, kit, hook, pushed, read } = server;
   const commits = [commit(origin, { version: "2\n" }), commit(origin, { version: "3\n" })];
+  await server.admin.call("create_key", { name: "deploy", folders: ["app"] });
+  git(server.app, "config", "remote.origin.uploadpack", "ssh-add -l >&2; git-upload-pack");
   const receipts = [];
   for (const sha of commits) receipts.push(await pushed(sha));
   expect(receipts[0]).toMatchObject({ status: 202, state: "pulling" });
 
   const { pullRunId } = await settled(kit, hook, receipts[1]);
   expect(read("built")).toBe("2\n3\n");
-  expect((await ended(kit, { id: pullRunId })).output).toContain("Fast-forward");
+  expect((await ended(kit, { id: pullRunId })).output).toMatch(/ED25519.*Fast-forward/s);
   expect(await kit.refusal("create_trigger", { ...server.fields, pull: "plain" })).toContain(
     "plain is not in a git checkout",
   );

@@ -58,7 +58,9 @@ test("a workflow gets the event as its input, and its nested steps the variables
   const { admin } = server;
   await saveWorkflow(admin, "inner", job("show"));
   const workflow = await saveWorkflow(admin, "outer", nested("inner"));
-  const hook = await admin.call("create_trigger", { sender: "generic", workflow: "outer", input: "Ship it" });
+  const kit = server.user("kit", { role: "runner" });
+  const hook = await kit.call("create_trigger", { sender: "generic", workflow: "outer" });
+  await admin.call("update_trigger", { id: hook.id, input: "Ship it" });
   const delivery = await settled(admin, hook, await deliver(hook, { type: "built" }));
 
   const run = await admin.call("get_workflow_run", { id: delivery.runId });
@@ -146,6 +148,33 @@ test("nobody borrows another's rights through a trigger", async () => {
   const outsider = server.user("out", { role: "runner", folders: ["ops"] });
   expect((await outsider.call("list_triggers")).triggers).toEqual([]);
   expect(await outsider.refusal("list_trigger_deliveries", { id })).toStartWith("404");
+});
+
+test("an admin's edit lends nothing to whoever knows the secret, nor a retry to whoever presses it", async () => {
+  await using server = await start();
+  const { admin } = server;
+  const kit = server.user("kit", { role: "runner" });
+  await admin.call("update_folder_settings", { folder: "app", approval: true });
+  const hook = await kit.call("create_trigger", github("note", { args: ["ran"], paused: true }));
+  const { deliveryId } = await deliver(hook, push());
+  expect(await admin.call("update_trigger", { id: hook.id, paused: false })).toMatchObject({
+    user: "admin",
+    secretUser: "kit",
+  });
+  expect(await kit.refusal("retry_trigger_delivery", { id: hook.id, deliveryId })).toStartWith("403");
+
+  const receipt = await deliver(hook, push());
+  const [{ runId, runState }] = await deliveriesOf(admin, hook);
+  expect(runState).toBe("awaiting_approval");
+  server.user("sam", { role: "runner" });
+  await (await server.signIn("sam")).call("approve_run", { id: runId });
+  expect((await settled(admin, hook, receipt)).runState).toBe("ok");
+
+  await admin.call("remove_user", { user: "kit" });
+  expect((await deliver(hook, push())).reason).toBe("kit, who set its secret, no longer exists");
+  const renewed = await admin.call("replace_trigger_secret", { id: hook.id });
+  await settled(admin, hook, await deliver(renewed, push()));
+  expect(traceOf(server)).toEqual(["ran", "ran"]);
 });
 
 test("pausing skips what waits, and deleting closes the link", async () => {

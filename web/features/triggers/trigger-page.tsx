@@ -72,7 +72,7 @@ function Actions({ trigger }: { trigger: Trigger }): ReactNode {
 const patterns = (list: string[]): ReactNode => list.length > 0 && <Code>{list.join(", ")}</Code>;
 
 function Overview({ trigger }: { trigger: Trigger }): ReactNode {
-  const { id, sender, events, branches, tags, forks, pull, hookUrl } = trigger;
+  const { id, sender, events, branches, tags, forks, pull, hookUrl, user, secretUser } = trigger;
   const replace = useAction("PUT /api/triggers/:id/secret");
 
   async function askToReplace(): Promise<void> {
@@ -91,6 +91,7 @@ function Overview({ trigger }: { trigger: Trigger }): ReactNode {
       <Facts
         facts={{
           ...targetFacts(trigger),
+          "Bounded by": secretUser !== user && `The rights of ${secretUser}, who set the secret`,
           "Pulls first": pull && folderLabel(pull),
           Events: patterns(events),
           Branches: patterns(branches) || (sender !== "generic" && "The default branch"),
