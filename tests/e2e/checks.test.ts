@@ -5,6 +5,7 @@ import { startBinary } from "#tests/support/binary.ts";
 import { checkedProjects, repository, sampleFiles } from "#tests/support/checks.ts";
 import { tempDir, writeFiles } from "#tests/support/files.ts";
 import { ended, untilOutput } from "#tests/support/runs.ts";
+import { startSshd } from "#tests/support/sshd.ts";
 import { lacks } from "#tests/support/tools.ts";
 import { until } from "#tests/support/until.ts";
 
@@ -96,6 +97,35 @@ test("a limited user's branch has only their part of the repository, and no othe
     await expect(run({}, narrowed)).rejects.toThrow('could not get "fix"');
     expect((await run()).state).toBe("ok");
   }
+});
+
+test.skipIf(lacks("sshd"))("a private origin is reached with the folder's SSH key", async () => {
+  await using sshd = await startSshd();
+  const { projectId, folder, repo, task } = await setUp();
+  const { link, run, close } = await task();
+  await Promise.all([repo.push("fix"), link("fix")]);
+  await repo.git("remote", "set-url", "origin", `ssh://${sshd.user}@127.0.0.1:${sshd.port}${repo.origin}`);
+  const ssh =
+    "ssh -F none -o IdentityFile=none -o StrictHostKeyChecking=no -o UserKnownHostsFile=/dev/null -o LogLevel=error";
+  writeFiles(home, { ".gitconfig": `[core]\nsshCommand = ${ssh}\n` });
+  await expect(run()).rejects.toThrow("Permission denied");
+
+  sshd.authorize((await admin.call("create_key", { name: "reader", folders: [folder] })).publicKey);
+  expect((await run({}, server.user("agent", { projects: [projectId] }))).state).toBe("ok");
+  await close();
+});
+
+test("an origin that hangs holds up no reading of the task, and its password is in no answer", async () => {
+  const { repo, task } = await setUp();
+  const { link, check, refusal } = await task();
+  await link("fix");
+  const answer = Promise.withResolvers<void>();
+  const fetch = () => answer.promise.then(() => new Response("", { status: 500 }));
+  await using origin = Bun.serve({ hostname: "127.0.0.1", port: 0, idleTimeout: 0, fetch });
+  await repo.git("remote", "set-url", "origin", `http://user:hunter2@127.0.0.1:${origin.port}/shop.git`);
+  expect(await check()).toMatchObject({ state: "unavailable", why: "the remote has not answered yet" });
+  answer.resolve();
+  expect(await refusal()).toMatch(/could not get "fix" .* 'http:\/\/127.0.0.1:\d+\/shop.git\/'.* 500/);
 });
 
 test("worktrees go when their runs end, also across a crash, and a run that outlives one still proves", async () => {

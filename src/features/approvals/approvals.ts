@@ -1,4 +1,4 @@
-import { eq } from "drizzle-orm";
+import { and, eq, isNull } from "drizzle-orm";
 import { type Actor, can, isAdmin } from "#core/actor.ts";
 import type { Base } from "#core/base.ts";
 import { conflict, fail, forbidden, notFound, refusalOf } from "#core/errors.ts";
@@ -68,6 +68,13 @@ export class Approvals implements RunExtension {
     };
     this.deps.db.insert(approvalRequests).values(request).run();
     this.asked.emit(run);
+  }
+
+  /** Names someone else whose wish a held run is, and who therefore cannot decide it either. */
+  addAsker(runId: string, { userId }: Actor): void {
+    const { runId: id, secondAskerId } = approvalRequests;
+    const isFree = and(eq(id, runId), isNull(secondAskerId));
+    this.deps.db.update(approvalRequests).set({ secondAskerId: userId }).where(isFree).run();
   }
 
   /** An approved run may have waited in the queue, and the rule may be newer than the run. */
@@ -149,10 +156,9 @@ export class Approvals implements RunExtension {
   }
 
   private requireDecider(actor: Actor, run: RunRow, { secondAskerId }: ApprovalRequest): void {
-    const isAsker = actor.userId === run.userId || actor.userId === secondAskerId;
-    // An admin's run waits only for a look at a branch, and they may be the only person there is.
-    const isOwnAffair = isAdmin(actor) && actor.userId === run.userId && this.subjectOf(run) !== undefined;
-    if (isAsker && !isOwnAffair) throw forbidden("someone other than the asker has to decide");
+    // An admin's run waits only for what someone else wrote, and they may be the only person there is.
+    const isAsker = actor.userId === secondAskerId || (actor.userId === run.userId && !isAdmin(actor));
+    if (isAsker) throw forbidden("someone other than the asker has to decide");
     this.deps.runAccess.requireEnd(actor, run);
   }
 

@@ -41,11 +41,11 @@ function settingsOf(directory: Directory, { source }: Job): string[] {
   if (source === "npm") return inEach(packageManagerSettings);
   if (source !== "atkins" && source !== "skill") return [];
   const skills = inEach([".atkins/skills"]).filter((dir) => statOf(dir)?.isDirectory());
-  const pipelines = new Bun.Glob("**/*.{yml,yaml}");
-  return [
-    ...inEach(pipelineNames),
-    ...skills.flatMap((cwd) => [...pipelines.scanSync({ cwd, absolute: true, onlyFiles: false })].sort()),
-  ];
+  // The skills, and what they keep one level down. No deeper: the directory may be a link to anywhere.
+  const patterns = ["*.{yml,yaml}", "*/*.{yml,yaml}"].map((pattern) => new Bun.Glob(pattern));
+  const filesIn = (cwd: string): string[] =>
+    patterns.flatMap((pattern) => [...pattern.scanSync({ cwd, absolute: true, onlyFiles: false })].sort());
+  return [...inEach(pipelineNames), ...skills.flatMap(filesIn)];
 }
 
 /** Changes whenever one of the files is written, even with what it held: nobody can set a change time. */

@@ -2,7 +2,7 @@ import { integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
 
 export const approvalRequests = sqliteTable("approval_requests", {
   runId: text().primaryKey(),
-  /** The note's author, for a run that the Notes agent asked for. */
+  /** The note's author, for a run that the Notes agent asked for; or the editor of a scheduled workflow. */
   secondAskerId: text(),
   /** What the run would have executed when it was asked for; any change voids the request. */
   commitId: text(),

@@ -117,7 +117,7 @@ async function reach(branch: RemoteBranch, call: GitCall, timeout: number): Prom
   if (code === 0) return output;
   if (complaint.includes("couldn't find remote ref")) throw neverPushed(branch);
 
-  const [line = ""] = complaint.trim().split("\n");
+  const line = complaint.split("\n").find((each) => /\S/.test(each) && !/^warning/i.test(each)) ?? "";
   const cause = isLate ? `no answer in ${timeout / second} s` : line.replace(/\/\/[^/\s]*@/g, "//").trim();
   throw conflict(
     `could not get "${branch.name}" from the origin of ${branch.folder}: ${shorten(cause, 300)}`,

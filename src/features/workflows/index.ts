@@ -1,4 +1,5 @@
 import type { Base } from "#core/base.ts";
+import type { ApprovalServices } from "#features/approvals/index.ts";
 import type { AuthServices } from "#features/auth/index.ts";
 import type { ClaudeServices } from "#features/claude/index.ts";
 import type { FolderServices } from "#features/folders/index.ts";
@@ -34,6 +35,7 @@ type Deps = Base &
   AuthServices &
   FolderServices &
   RunServices &
+  ApprovalServices &
   ClaudeServices &
   ThreadServices;
 
@@ -42,7 +44,7 @@ export function createWorkflows(deps: Deps): WorkflowServices {
   const runStore = new RunStore(deps);
   const claude = claudeKind(deps);
   const kinds: StepKinds = {
-    job: jobKind(deps),
+    job: jobKind({ ...deps, runStore }),
     workflow: nestedKind({ store, runStore, engine: () => engine, kinds: () => kinds }),
     prompt: claude,
     summary: claude,

@@ -52,13 +52,13 @@ export class StepRights {
   }
 
   /** The starter and the step's own editor as of now, if the step may start. */
-  actorsFor(run: WorkflowRunRow, step: PlannedStep): { actor: Actor; editor: Actor } {
+  actorsFor(run: WorkflowRunRow, step: PlannedStep): { actor: Actor; editor: Actor; editors: Actor[] } {
     const via = `workflow run ${run.id}`;
     const actor = this.actorOf(run.starter, via, "starter");
     const editors = run.editors.map((editor) => this.actorOf(editor, via, "last editor"));
     requirePermission(actor, "run");
     this.require(step, actor, editors);
-    return { actor, editor: editors[0] ?? actor };
+    return { actor, editor: editors[0] ?? actor, editors };
   }
 
   private require(step: PlannedStep, starter: Actor, editors: readonly Actor[]): void {

@@ -171,6 +171,34 @@ test("a refusal ends a waiting run_job and a workflow", async () => {
   expect(flow.state).toBe("failed");
 });
 
+test("nobody gets past it by editing a workflow that an admin has scheduled", async () => {
+  await using server = await start();
+  const { admin, asker } = server;
+  await admin.call("create_workflow", { name: "inner", steps: [{ kind: "job", ...deploy }] });
+  await asker.call("create_workflow", {
+    name: "nightly",
+    steps: [{ kind: "job", folder: "app", job: "lint" }],
+  });
+  const { id: schedule } = await admin.call("create_schedule", { workflow: "nightly", cron: "* * * * * *" });
+  await asker.call("update_workflow", {
+    workflow: "nightly",
+    steps: [{ kind: "workflow", workflow: "inner" }],
+  });
+
+  const { id, user } = await untilHeld(admin);
+  await admin.call("delete_schedule", { id: schedule });
+  expect(user).toBe("admin");
+  expect(await (await server.signIn("asker")).refusal("approve_run", { id })).toContain(
+    "other than the asker",
+  );
+  await (await server.signIn("admin")).call("approve_run", { id });
+  expect((await ended(admin, { id })).state).toBe("ok");
+  // An admin who presses Run has decided already.
+  await until(
+    async () => (await admin.call("run_workflow", { workflow: "nightly", wait: 30 })).state === "ok",
+  );
+});
+
 test("no kind of token decides", async () => {
   await using server = await start();
   const { id } = await server.asker.call("run_job", deploy);

@@ -1,9 +1,12 @@
 import { type Actor, requirePermission } from "#core/actor.ts";
 import { invalid } from "#core/errors.ts";
+import type { ApprovalServices } from "#features/approvals/index.ts";
 import type { FolderServices } from "#features/folders/index.ts";
 import type { RunServices } from "#features/runs/index.ts";
+import type { RunStore } from "../run-store.ts";
 import type { StepOf } from "../steps.ts";
-import type { StepKind } from "./kind.ts";
+import type { WorkflowRunRow } from "../tables.ts";
+import type { Attempt, StepKind } from "./kind.ts";
 
 const tailLines = 60;
 
@@ -16,8 +19,29 @@ export function asRun({ runs }: RunServices): Pick<StepKind, "stop" | "keepsTime
 }
 
 /** A job of a folder, or with `@script` or `@ssh` a command. */
-export function jobKind(deps: FolderServices & RunServices): StepKind<StepOf<"job">> {
-  const { folders, runs, runAccess, runOutput } = deps;
+export function jobKind(
+  deps: FolderServices & RunServices & ApprovalServices & { runStore: RunStore },
+): StepKind<StepOf<"job">> {
+  const { folders, runs, runAccess, runOutput, approvals, runStore } = deps;
+
+  /** Started by a schedule or a hook, whose owner has not seen the steps as they are now. */
+  function isUnattended({ parentId, origin }: WorkflowRunRow): boolean {
+    const parent = parentId ? runStore.byId(parentId) : undefined;
+    return parent ? isUnattended(parent) : origin !== null;
+  }
+
+  function start(step: StepOf<"job">, { run, actor, editors, origin }: Attempt): string {
+    const others = editors.filter(({ userId }) => userId !== actor.userId);
+    const asker = isUnattended(run) ? others.find((editor) => approvals.wouldHold(editor, step)) : undefined;
+    const { id } = runs.start(actor, step, {
+      origin,
+      timeout: step.timeout,
+      whenBusy: "queue",
+      hold: Boolean(asker),
+    });
+    if (asker) approvals.addAsker(id, asker);
+    return id;
+  }
 
   function pathOf(editor: Actor, step: StepOf<"job">): string {
     if (step.job === "@script") {
@@ -41,8 +65,7 @@ export function jobKind(deps: FolderServices & RunServices): StepKind<StepOf<"jo
     accept: (editor, step) => [pathOf(editor, step)],
     authorize: (actor, step) => void runs.resolve(actor, step),
     requireOpen: (actor, step) => void runs.check(actor, step),
-    start: (step, { actor, origin }) =>
-      runs.start(actor, step, { origin, timeout: step.timeout, whenBusy: "queue" }).id,
+    start,
     progress: (ref) => runs.byId(ref),
     output: async (ref) => (await runOutput.tail(ref, tailLines)).output,
     label: ({ folder, dir, job, args = [] }) =>

@@ -12,6 +12,8 @@ export interface Attempt {
   actor: Actor;
   /** Whoever last edited the step, likewise. */
   editor: Actor;
+  /** They, and the last editors of the workflows around the step's. */
+  editors: Actor[];
   /** What the attempt before this one started, if there was one. */
   previous: string | null;
   /** How the run's steps have gone; empty unless the kind is `briefed`. */
