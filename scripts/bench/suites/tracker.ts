@@ -82,6 +82,7 @@ const hardSearches = [
   { query: [20, 30, 40, 50].map(wordOf).join(" ") },
   { query: `"${wordOf(1)} ${wordOf(300)}"` },
   { query: wordOf(1), archiveMode: "archived" },
+  { query: wordOf(30), filters: { status: "Blocked" } },
   { query: wordOf(1), filters: { status: "Blocked", assigneeId: "me" } },
 ];
 

@@ -18,6 +18,9 @@ export interface Hit {
   seq: number;
 }
 
+/** Narrows an FTS5 expression. */
+type Filter = (words: string) => string;
+
 /** No word of a text has an underscore, so these can never be confused with one. */
 const inName = (word: string): string => `_${word}`;
 
@@ -58,7 +61,11 @@ export class SearchIndex {
   }
 
   search(query: string, facets: Facets, after: Hit | undefined, limit: number): Hit[] {
-    return this.find(query, facetWords(facets).join(" "), after, limit);
+    const { projectId, state, ...others } = facets;
+    const narrow = facetWords(others).join(" ");
+    const filter: Filter = (words) =>
+      `${narrow ? together(`${words} AND ${together(narrow)}`) : words} AND ${facetWords({ projectId, state }).join(" ")}`;
+    return this.find(query, filter, after, limit);
   }
 
   /** Among the active tasks of several projects. It names them or the `hidden` rest, whichever are fewer. */
@@ -72,10 +79,10 @@ export class SearchIndex {
         : hidden.length > 0
           ? `NOT ${anyOf(hidden)}`
           : "";
-    return this.find(query, `(${active} ${among})`, undefined, limit);
+    return this.find(query, (words) => `${words} AND (${active} ${among})`, undefined, limit);
   }
 
-  private find(query: string, filter: string, after: Hit | undefined, limit: number): Hit[] {
+  private find(query: string, filter: Filter, after: Hit | undefined, limit: number): Hit[] {
     const hits: Hit[] = [];
     for (const [tier, match] of this.tiersOf(query, filter).entries()) {
       if (hits.length === limit || tier < (after?.tier ?? 0)) continue;
@@ -91,15 +98,13 @@ export class SearchIndex {
     return startsOfWords(this.vocabulary, query);
   }
 
-  private tiersOf(query: string, filter: string): string[] {
+  private tiersOf(query: string, filter: Filter): string[] {
     const phrases = phrasesOf(query);
     if (phrases.length === 0) return [];
     const named = phrases.map((words) => whole(words.map(inName))).join(" ");
     const anywhere = phrases.map(whole).join(" AND ");
     const started = this.matchExpression(query);
-    // FTS5 moves all terms of an AND in step, and a filter that most tasks pass is slow to move. A NOT, here of
-    // a word that no task has, keeps the query's words together, so the filter moves only to where they all are.
-    const filtered = (words: string | undefined): string => `(((${words}) NOT _) AND ${filter})`;
+    const filtered = (words: string | undefined): string => `(${filter(together(words))})`;
     return [
       filtered(named),
       `${filtered(anywhere)} NOT (${named})`,
@@ -119,6 +124,14 @@ export function startsOfWords(vocabulary: Vocabulary, query: string): string | u
 /** What is quoted, or typed without a space as `foo-bar`, is a phrase. Nothing else is syntax. */
 function phrasesOf(query: string): string[][] {
   return (query.match(/"[^"]+"|\S+/g) ?? []).map(searchWords).filter((words) => words.length > 0);
+}
+
+/**
+ * FTS5 moves all terms of an AND in step, and a term that most tasks have is slow to move. A NOT, here of a
+ * word that no task has, keeps these terms apart from the others, which then move only to where all these are.
+ */
+function together(terms: string | undefined): string {
+  return `((${terms}) NOT _)`;
 }
 
 function whole(words: string[]): string {
