@@ -9,6 +9,7 @@ import { mebibyte } from "#lib/bytes.ts";
 import { shorten } from "#lib/shorten.ts";
 import { minute, second } from "#lib/time.ts";
 import { asUser } from "./as-user.ts";
+import { requireRepository } from "./tree.ts";
 
 /** A branch of a folder's `origin`. */
 export interface RemoteBranch {
@@ -27,14 +28,11 @@ const badName = /[\p{Cc} ~^:?*[\\]|\.\.|@\{|(^|\/)[./]|\.lock(\/|$)|[./]$/u;
 /** Only the address comes from the folder: its other settings can name programs, and any of its jobs can write them. */
 export async function findBranch(cwd: string, folder: string, name: string): Promise<RemoteBranch> {
   if (badName.test(name)) throw invalid(`"${name}" is not a name that git allows for a branch`);
-  const [address, top] = await Promise.all([
-    git(cwd, ["remote", "get-url", "origin"]),
-    git(cwd, ["rev-parse", "--show-toplevel"]),
-  ]);
-  if (!top) throw conflict(`the folder ${folder} is not in a git repository`);
-  if (!address) throw conflict(`the branch "${name}" was never pushed: ${folder} has no remote named origin`);
-  const isPath = !/^[^/]+:/.test(address);
-  return { folder, name, url: isPath ? resolve(top, address) : address };
+  const url = await git(cwd, ["remote", "get-url", "origin"]);
+  if (url && /^\/|^[^/]+:/.test(url)) return { folder, name, url };
+  const { top } = await requireRepository(cwd, folder);
+  if (!url) throw conflict(`the branch "${name}" was never pushed: ${folder} has no remote named origin`);
+  return { folder, name, url: resolve(top, url) };
 }
 
 /** Asks origins for branches, with the account's own credentials and the SSH keys of the branch's folder. */

@@ -1,6 +1,6 @@
 import { afterAll, expect, test } from "bun:test";
 import { existsSync, readdirSync, rmSync, symlinkSync } from "node:fs";
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { checkedProjects, sampleFiles } from "#tests/support/checks.ts";
 import { ended } from "#tests/support/runs.ts";
 import { startServer } from "#tests/support/server.ts";
@@ -154,6 +154,7 @@ test("other jobs' files, and pipelines, need no approval", async () => {
     answer: "0",
   });
   const { link, run, close } = await task();
+  await repo.git("remote", "set-url", "origin", relative(repo.dir, repo.origin));
   await Promise.all([repo.push("fix", { answer: "42", "package.json": "{}" }), link("refs/heads/fix")]);
   expect((await run()).state).toBe("ok");
   await close();
