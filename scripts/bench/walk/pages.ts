@@ -24,6 +24,7 @@ function linkOf(route: string, { refs, crowded, user }: Walk): string {
     artifacts: "flat",
     folders: crowded.folder,
     hosts: refs["hosts.host"],
+    inbox: "mentions",
     notes: refs["notes.id"],
     notifications: refs["notifications.id"],
     documents: refs.artifactId,

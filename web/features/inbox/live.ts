@@ -1,2 +1,2 @@
 /** The events after which the inbox may hold something else. */
-export const live = ["inbox", "runs", "threads", "tasks", "notes", "prompts", "projects"];
+export const live = ["inbox", "runs", "threads", "tasks", "notes", "prompts", "projects", "folder-settings"];
