@@ -67,6 +67,15 @@ isolated(import.meta.path, ["sshd", "chromium", "claude"], () => {
     await dialog.getByText("This is not the key that was confirmed").waitFor();
     await press("They match");
     await untilState(page, "Reachable");
+
+    await press("Edit");
+    await dialog.getByLabel("Name", { exact: true }).fill("www");
+    await press("Save");
+    await page.getByRole("heading", { name: "www", exact: true }).waitFor();
+    await untilState(page, "Reachable");
+    await press("Delete");
+    await page.getByRole("alertdialog").getByRole("button", { name: "Delete" }).click();
+    await page.getByText("No hosts yet").waitFor();
   });
 
   test("the inventory imports, checks, runs on a tag, and shows Claude's summary", async () => {

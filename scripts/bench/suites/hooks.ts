@@ -1,8 +1,8 @@
 import { startBinary, type TestBinary } from "#tests/support/binary.ts";
 import { startListener } from "#tests/support/listener.ts";
 import { ended } from "#tests/support/runs.ts";
-import { deliver, type Hook, post, push, type Sent, settled, signed } from "#tests/support/webhooks.ts";
-import { median, medianTime, timeOnce } from "../measure.ts";
+import { post, push, type Sent, settled, signed } from "#tests/support/webhooks.ts";
+import { median, medianTime } from "../measure.ts";
 import type { Report, Suite } from "../suite.ts";
 
 const rounds = 40;
@@ -19,15 +19,8 @@ async function clockOf({ admin }: TestBinary, run: { id: string }): Promise<numb
 const startClock = ({ admin }: TestBinary, exitCode = 0): Promise<{ id: string }> =>
   admin.call("start_run", { folder: "app", job: "clock", args: [String(exitCode)] });
 
-/** About as large as GitHub's for one commit. */
-const usualPush = (ref?: string): object => ({ ...push(ref), links: "x".repeat(8000) });
-
-async function timeAnswers(hook: Hook, state: string, request: () => Sent): Promise<number> {
-  return medianTime(200, async () => {
-    const answer = await post(hook, request());
-    if ((answer.state ?? answer.code) !== state) throw new Error(`not ${state}: ${JSON.stringify(answer)}`);
-  });
-}
+/** By default about as large as GitHub's for one commit. */
+const pushOf = (ref?: string, size = 8000): object => ({ ...push(ref), links: "x".repeat(size) });
 
 async function webhooks(server: TestBinary, report: Report): Promise<void> {
   const { admin } = server;
@@ -39,7 +32,7 @@ async function webhooks(server: TestBinary, report: Report): Promise<void> {
     plainStart: [],
   };
   for (let round = 0; round < rounds; round++) {
-    const request = signed(hook, usualPush());
+    const request = signed(hook, pushOf());
     let sent = wallClock();
     const receipt = await post(hook, request);
     times.answer.push(wallClock() - sent);
@@ -67,22 +60,21 @@ async function webhooks(server: TestBinary, report: Report): Promise<void> {
     baseline: beside(times.plainStart),
   });
 
-  const forged = signed({ ...hook, secret: "another" }, usualPush());
-  report({
-    name: "Webhook with a bad signature",
-    value: await timeAnswers(hook, "unauthorized", () => forged),
-    unit: "ms",
-  });
-  const ignored = await timeAnswers(hook, "ignored", () => signed(hook, usualPush("refs/heads/draft")));
-  report({ name: "Webhook that a filter ignores", value: ignored, unit: "ms" });
-
-  const large = [];
-  for (let round = 0; round < 5; round++) {
-    const request = signed(hook, { ...push(), links: "x".repeat(5_000_000) });
-    large.push(await timeOnce(() => post(hook, request)));
-  }
-  report({ name: "Webhook of 5 MB to its answer", value: median(large), unit: "ms" });
-  await settled(admin, hook, await deliver(hook, push()));
+  const timeAnswers = (count: number, state: string, request: () => Sent): Promise<number> => {
+    const requests = Array.from({ length: count * 2 }, request);
+    return medianTime(count, async (index) => {
+      const answer = await post(hook, requests[index] as Sent);
+      if ((answer.state ?? answer.code) !== state) throw new Error(`not ${state}: ${JSON.stringify(answer)}`);
+    });
+  };
+  const toDraft = (size?: number) => (): Sent => signed(hook, pushOf("refs/heads/draft", size));
+  const forged = (): Sent => signed({ ...hook, secret: "another" }, pushOf());
+  for (const [name, count, state, request] of [
+    ["Webhook that a filter ignores", 200, "ignored", toDraft()],
+    ["The same, of 5 MB", 5, "ignored", toDraft(5_000_000)],
+    ["Webhook with a bad signature", 200, "unauthorized", forged],
+  ] as const)
+    report({ name, value: await timeAnswers(count, state, request), unit: "ms" });
 }
 
 async function notifications(server: TestBinary, report: Report): Promise<void> {

@@ -22,7 +22,7 @@ async function scrapeTime(size: Size): Promise<number> {
   }
   const scrape = async (): Promise<string> => (await scraper.fetch("/metrics")).text();
   if (!(await scrape()).includes('tool="whoami"')) throw new Error("the scrape failed");
-  return medianTime(100, scrape);
+  return await medianTime(100, scrape);
 }
 
 async function toolCalls(report: Report): Promise<void> {

@@ -1,3 +1,4 @@
+import { setImmediate as yieldToOthers } from "node:timers/promises";
 import { type Actor, can, requirePermission } from "#core/actor.ts";
 import { conflict, forbidden, notFound } from "#core/errors.ts";
 import type { JobRequest, Place } from "#features/folders/types.ts";
@@ -62,6 +63,8 @@ export class SshJob implements BuiltInJob {
     const command = readCommand(run.args);
     if ("tag" in command) return fanOut.begin(launch, inventory.rows(actor, command), command.words);
 
+    // Otherwise a tag's unconfirmed hosts would fail one after another with no request let in between.
+    await yieldToOthers();
     const host = inventory.get(actor, hostRuns.hostIdOf(run.id) ?? command.host);
     hostRuns.link({ runId: run.id, hostId: host.id });
     const { keyId, ...login } = this.loginFrom(actor, host, run.path);

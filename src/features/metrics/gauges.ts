@@ -78,6 +78,11 @@ function workGauges({ db, runSettings }: Sources): Reading[] {
       read: count("hosts WHERE problem NOT NULL"),
     },
     {
+      name: "undelivered_notifications",
+      help: "Notifications that wait to be sent or tried again.",
+      read: count("notifications WHERE receiver_id IN (SELECT id FROM receivers) AND state = 'waiting'"),
+    },
+    {
       name: "schedule_lateness_seconds",
       help: "How long the most overdue schedule has been due; 0 with none.",
       read: secondsSince("SELECT min(next_at) FROM schedules WHERE next_at IS NOT NULL"),

@@ -104,7 +104,7 @@ function Progress({ run }: { run: RunDetails }): ReactNode {
 
 function About({ run }: { run: RunDetails }): ReactNode {
   const { error, user, origin, retryOf, createdAt, endedAt, input, answer, summary } = run;
-  const source = origin?.kind === "schedule" ? "A schedule" : "An outer workflow's run";
+  const source = origin?.kind === "workflow" ? "An outer workflow's run" : `A ${origin?.kind}`;
   return (
     <>
       {error && <Notice tone="danger">{sentence(error)}</Notice>}
