@@ -28,8 +28,8 @@ isolated(import.meta.path, ["claude", "codex", "opencode"], () => {
   test("the machine advertises each CLI with its version, models and efforts", async () => {
     const { availableClis } = await machine.profile();
     expect(availableClis.map(({ type, version }) => `${type} ${version}`)).toEqual([
-      "claude-code 2.1.359",
-      "codex 0.177.4",
+      "claude-code 2.1.361",
+      "codex 0.182.0",
       "opencode 1.19.6",
     ]);
     for (const { cliModels } of availableClis)
