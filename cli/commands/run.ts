@@ -122,7 +122,7 @@ function attach(
 
 /** Blocks while the reader is behind, which holds the server back too and keeps memory flat. */
 function print(bytes: Buffer): void {
-  for (let written = 0; written < bytes.length; ) {
+  for (let written = 0; written < bytes.length;) {
     try {
       written += writeSync(1, bytes, written);
     } catch (error) {

@@ -35,7 +35,7 @@ export class Vocabulary {
   /** Undefined when there are too many. */
   private startingWith(prefix: string): string[] | undefined {
     const found: string[] = [];
-    for (let from = prefix; found.length <= mostWords; ) {
+    for (let from = prefix; found.length <= mostWords;) {
       const term = this.next().get(from)?.term;
       if (!term?.startsWith(prefix)) return found;
       found.push(term);

@@ -35,7 +35,7 @@ export class Recorder {
     const interval = this.offset > this.cap ? markInterval.pastCap : markInterval.usual;
     if (performance.now() - this.lastMark >= interval) this.mark();
 
-    for (let rest = bytes; rest.length > 0; ) {
+    for (let rest = bytes; rest.length > 0;) {
       if (this.room === 0) this.startPart();
       const piece = rest.subarray(0, this.room);
       writeFileSync(this.part, piece);

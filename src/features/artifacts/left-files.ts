@@ -55,7 +55,7 @@ export async function openPlainFile(
 /** At most `size` bytes, so that a file which is still growing has an end. */
 export async function* chunksOf(file: FileHandle, size: number): AsyncGenerator<Uint8Array> {
   const buffer = Buffer.allocUnsafe(Math.min(size, mebibyte));
-  for (let left = size; left > 0; ) {
+  for (let left = size; left > 0;) {
     const { bytesRead } = await file.read(buffer, 0, Math.min(left, buffer.length));
     if (bytesRead === 0) return;
     left -= bytesRead;

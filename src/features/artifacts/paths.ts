@@ -21,7 +21,7 @@ export function joinPath({ dir, name }: TreePath): string {
 
 /** The directories that hold a file, from its own outwards. */
 export function* directoriesOf(file: TreePath): Generator<TreePath> {
-  for (let at = file; at.dir !== ""; ) {
+  for (let at = file; at.dir !== "";) {
     at = splitPath(at.dir);
     yield at;
   }

@@ -151,7 +151,7 @@ export class ArtifactTree {
   }
 
   private *batches(actor: Actor, condition: SQL | undefined, start: string): Generator<VersionRow[]> {
-    for (let after = start; ; ) {
+    for (let after = start; ;) {
       const rows = this.inOrder(actor, condition, after, batchSize);
       const last = rows.at(-1);
       if (!last) return;

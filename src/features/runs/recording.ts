@@ -86,7 +86,7 @@ export class Recording {
 
   /** What is kept of `from` up to `to`, in pieces. */
   *stretches(from = 0, to: number = this.size, pieceSize = 256 * 1024): Generator<Stretch> {
-    for (let offset = from; offset < to; ) {
+    for (let offset = from; offset < to;) {
       const stretch = this.read(offset, pieceSize);
       if (!stretch || stretch.offset >= to) return;
       yield { offset: stretch.offset, bytes: stretch.bytes.subarray(0, to - stretch.offset) };

@@ -88,7 +88,7 @@ function newestEnded(deps: Deps, actor: Actor, since: number): { rows: Row[]; is
   const first = firstSince(deps.db, since);
   let [[end] = [0]] = deps.db.values<[number]>(sql`SELECT seq + 1 FROM runs ORDER BY seq DESC LIMIT 1`);
   const rows: Row[] = [];
-  for (let span = enoughRuns; end > first && rows.length < enoughRuns; ) {
+  for (let span = enoughRuns; end > first && rows.length < enoughRuns;) {
     const found = read(Math.max(first, end - span), end, 2 * enoughRuns);
     if (found.length === 2 * enoughRuns) {
       span = Math.ceil(span / 4);

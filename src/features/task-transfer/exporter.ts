@@ -110,7 +110,7 @@ export class TaskExporter {
     const { taskDetails, taskComments, documents, documentThreads } = this.deps;
     const { subtasks, commentsCursor, ...detail } = taskDetails.own(project, task);
     const comments: CommentView[] = detail.comments;
-    for (let cursor: string | null | undefined = commentsCursor; cursor; ) {
+    for (let cursor: string | null | undefined = commentsCursor; cursor;) {
       const earlier = taskComments.page(task, cursor);
       comments.unshift(...earlier.comments);
       cursor = earlier.cursor;

@@ -63,7 +63,7 @@ export class Readiness {
   /** Works out anew whether these tasks and those below them are blocked, and these parents have open subtasks. */
   refresh(seqs: number[], parentIds: string[]): void {
     this.column("flipParents", parentIds);
-    for (let level = seqs; level.length > 0; )
+    for (let level = seqs; level.length > 0;)
       level = this.column("children", this.column("flipBlocked", level));
   }
 

@@ -52,7 +52,7 @@ export class Users {
   *after(name: string, text = ""): Generator<User> {
     const hashes = this.hashes();
     const holdsText = sql`instr(lower(${users.name}), ${text.toLowerCase()})`;
-    for (let from: string | undefined = name; from !== undefined; ) {
+    for (let from: string | undefined = name; from !== undefined;) {
       const batch: User[] = this.rows(and(gt(users.name, from), holdsText))
         .limit(200)
         .all();

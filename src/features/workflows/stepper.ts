@@ -62,7 +62,7 @@ export class Stepper {
     const isReady = (row: StepRow): boolean =>
       row.state === "queued" && row.needs.every((position) => steps[position] && hasEnded(steps[position]));
     // A step that ends at once makes others ready, and those may stand before it.
-    for (let again = true; again; ) {
+    for (let again = true; again;) {
       again = false;
       for (const row of steps) {
         if (turn.isOver || !isReady(row)) continue;

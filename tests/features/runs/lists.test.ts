@@ -5,7 +5,7 @@ import { seedRuns } from "../../../scripts/bench/seeds/runs.ts";
 
 async function pages(caller, name: string, input: object) {
   const all = [];
-  for (let cursor: string | null | undefined; cursor !== null; ) {
+  for (let cursor: string | null | undefined; cursor !== null;) {
     const page = await caller.call(name, { ...input, cursor });
     expect(JSON.stringify(page).length).toBeLessThan(45_000);
     all.push(page);

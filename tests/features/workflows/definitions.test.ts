@@ -180,7 +180,7 @@ test("the list pages within its size, and cuts long texts", async () => {
   const steps = Array(30).fill(script("x".repeat(5000)));
   for (let index = 10; index < 25; index++) await saveWorkflow(server.admin, `w${index}`, ...steps);
   const names = [];
-  for (let cursor: string | null | undefined; cursor !== null; ) {
+  for (let cursor: string | null | undefined; cursor !== null;) {
     const page = await server.admin.call("list_workflows", { cursor });
     expect(JSON.stringify(page).length).toBeLessThan(45_000);
     names.push(...page.workflows.map(({ name }) => name));

@@ -85,7 +85,7 @@ function unescaped(whole: string, contents: Array<string | undefined>): string {
 /** The tokens between the bracket at `open` and its partner. */
 export function inside(tokens: readonly Token[], open: number): Token[] {
   let close = open;
-  for (let depth = 1; depth > 0 && ++close < tokens.length; ) {
+  for (let depth = 1; depth > 0 && ++close < tokens.length;) {
     const { kind, text } = tokens[close] as Token;
     if (kind === "mark") depth += Number("([{".includes(text)) - Number(")]}".includes(text));
   }

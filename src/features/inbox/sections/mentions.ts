@@ -58,7 +58,7 @@ export class WaitingMentions implements DismissibleSection {
 
   private *seen(actor: Actor, start: number): Generator<[Row, Text]> {
     const areas = JSON.stringify(this.areas(actor));
-    for (let before: number | undefined = start; before; ) {
+    for (let before: number | undefined = start; before;) {
       const rows: Row[] = this.batch().all({ userId: actor.userId, before, areas });
       for (const row of rows) {
         const kind = textKinds.find((column) => row[column]) ?? "noteId";

@@ -26,7 +26,7 @@ export function Folders(): ReactNode {
   return (
     <Section
       title="Linked folders"
-      description="A token that is narrowed to this project reaches the jobs and runs of these folders."
+      description="A token that is narrowed to this project reaches the jobs and runs of these folders. Failure reports copy their output here, for every member to read."
       actions={link}
     >
       <Card>
