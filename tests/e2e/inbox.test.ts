@@ -107,9 +107,13 @@ describe.skipIf(lacks("chromium"))("in the browser", async () => {
       await results.getByRole("group", { name }).getByRole("option").first().waitFor();
     await expectAccessible(page);
 
+    // Enter comes before the results do.
+    const { promise: isEntered, resolve: enter } = Promise.withResolvers<void>();
+    await page.route("**/api/search?*", (route) => isEntered.then(() => route.continue()));
     await page.getByRole("combobox", { name: "Search or run" }).fill("checkout takes");
-    await results.getByRole("option", { name: "Timings" }).waitFor();
     await page.keyboard.press("Enter");
+    enter();
+    await page.waitForURL("**/documents/*");
     await page.getByText("The checkout takes 4 s").waitFor();
   });
 });

@@ -1,6 +1,6 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { CornerDownLeft, LogOut, Search, UserPen } from "lucide-react";
-import { type KeyboardEvent, type ReactNode, use, useId, useState } from "react";
+import { type KeyboardEvent, type ReactNode, use, useEffect, useId, useState } from "react";
 import { navigate } from "#web/api/location.ts";
 import { signOut, useCan, useMe } from "#web/api/me.ts";
 import { useDebounced } from "#web/ui/debounce.ts";
@@ -61,6 +61,7 @@ export function Palette({ onClose }: { onClose(): void }): ReactNode {
   const id = useId();
   const [text, setText] = useState("");
   const [place, setPlace] = useState(0);
+  const [isEntered, setEntered] = useState(false);
   const known = matching(useCommands(), text, ({ label, group }) => `${label} ${group ?? ""}`);
   const { found, current, error } = useFound(text.trim());
   const groups = Map.groupBy([...known, ...found], ({ group }) => group ?? "Commands");
@@ -74,12 +75,18 @@ export function Palette({ onClose }: { onClose(): void }): ReactNode {
     await Promise.try(() => run?.()).catch(toast.error);
   }
 
+  // Enter waits for the results of what was typed; those on show may be of an earlier text.
+  useEffect(() => {
+    if (!isEntered || !(current || (active && known.includes(active)))) return;
+    setEntered(false);
+    if (active) void choose(active);
+  });
+
   function onKeyDown(event: KeyboardEvent): void {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    if (!active || event.nativeEvent.isComposing) return;
-    if (step) setPlace((commands.indexOf(active) + step + commands.length) % commands.length);
-    // A result of what was typed a moment ago could start the wrong job.
-    else if (event.key === "Enter" && (current || known.includes(active))) void choose(active);
+    if (event.nativeEvent.isComposing) return;
+    if (step && active) setPlace((commands.indexOf(active) + step + commands.length) % commands.length);
+    else if (event.key === "Enter") setEntered(true);
     else return;
     event.preventDefault();
   }
@@ -102,6 +109,7 @@ export function Palette({ onClose }: { onClose(): void }): ReactNode {
           onChange={(event) => {
             setText(event.target.value);
             setPlace(0);
+            setEntered(false);
           }}
         />
       </div>

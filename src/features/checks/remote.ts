@@ -6,6 +6,7 @@ import { type GitCall, git, gitCall } from "#features/folders/git.ts";
 import type { KeyServices } from "#features/keys/index.ts";
 import type { Keys } from "#features/keys/keys.ts";
 import { mebibyte } from "#lib/bytes.ts";
+import { isRefName } from "#lib/ref-name.ts";
 import { shorten } from "#lib/shorten.ts";
 import { minute, second } from "#lib/time.ts";
 import { asUser } from "./as-user.ts";
@@ -22,12 +23,9 @@ export interface RemoteBranch {
 const networkVariable =
   /^(SSH_AUTH_SOCK|GIT_SSH(_COMMAND)?|GIT_SSL_CA\w+|SSL_CERT_\w+|(https?|all|no)_proxy)$/i;
 
-/** What `git check-ref-format` refuses. Some of it would make a pattern or a refspec of the name. */
-const badName = /[\p{Cc} ~^:?*[\\]|\.\.|@\{|(^|\/)[./]|\.lock(\/|$)|[./]$/u;
-
 /** Only the address comes from the folder: its other settings can name programs, and any of its jobs can write them. */
 export async function findBranch(cwd: string, folder: string, name: string): Promise<RemoteBranch> {
-  if (badName.test(name)) throw invalid(`"${name}" is not a name that git allows for a branch`);
+  if (!isRefName(name)) throw invalid(`"${name}" is not a name that git allows for a branch`);
   const url = await git(cwd, ["remote", "get-url", "origin"]);
   if (url && /^\/|^[^/]+:/.test(url)) return { folder, name, url };
   const { top } = await requireRepository(cwd, folder);

@@ -1,5 +1,6 @@
 import { and, desc, eq, getTableColumns, lt, sql } from "drizzle-orm";
 import type { Actor } from "#core/actor.ts";
+import { Cursors } from "#core/cursor.ts";
 import { conflict, fail, invalid, notFound, tooLarge } from "#core/errors.ts";
 import type { Events } from "#core/events.ts";
 import { type Page, pageOf } from "#core/page.ts";
@@ -7,7 +8,6 @@ import type { Db } from "#db/database.ts";
 import type { Projects } from "#features/projects/projects.ts";
 import type { ProjectRole } from "#features/projects/roles.ts";
 import type { Announce } from "#features/tasks/announce.ts";
-import { Cursors } from "#features/tasks/cursor.ts";
 import type { DocumentSummary } from "#features/tasks/details.ts";
 import type { TaskHistory } from "#features/tasks/history.ts";
 import type { TaskAccess, Tasks } from "#features/tasks/tasks.ts";

@@ -1,5 +1,6 @@
 import { eq, sql } from "drizzle-orm";
 import type { Base } from "#core/base.ts";
+import { apart } from "#db/apart.ts";
 import type { Db } from "#db/database.ts";
 import { placeholders } from "#db/placeholders.ts";
 import type { RunServices } from "#features/runs/index.ts";
@@ -9,7 +10,6 @@ import { hasEnded } from "#features/workflows/progress.ts";
 import type { StepState } from "#features/workflows/steps.ts";
 import type { StepRow, WorkflowRunRow } from "#features/workflows/tables.ts";
 import { Listeners } from "#lib/listeners.ts";
-import { log } from "#lib/log.ts";
 import { once } from "#lib/once.ts";
 import { now } from "#lib/time.ts";
 import { failing } from "./tables.ts";
@@ -78,13 +78,9 @@ export class Outcomes {
    * the end or not at all. A listener that throws loses its own writes and no more.
    */
   listen(listener: (outcome: Outcome) => void): void {
-    this.listeners.add((outcome) => {
-      try {
-        this.deps.db.atomically(() => listener(outcome));
-      } catch (error) {
-        log.error(`after the outcome of ${outcome.run.id}:`, error);
-      }
-    });
+    this.listeners.add((outcome) =>
+      apart(this.deps.db, `after the outcome of ${outcome.run.id}`, () => listener(outcome)),
+    );
   }
 
   /** Undefined for a run that does not count. */

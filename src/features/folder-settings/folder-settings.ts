@@ -1,6 +1,6 @@
 import { type Actor, can, isAdmin, requirePermission } from "#core/actor.ts";
 import { AppError, forbidden, invalid } from "#core/errors.ts";
-import { isWithin, rootFolder, seesFolder } from "#core/folder-scope.ts";
+import { enclosingFolders, isWithin, rootFolder, seesFolder } from "#core/folder-scope.ts";
 import type { JobIdentity } from "#features/folders/types.ts";
 import type { Users } from "#features/users/users.ts";
 import { describeMinute, isOpen, minuteOfWeek, nextOpening, parseHours } from "./hours.ts";
@@ -151,8 +151,8 @@ export class FolderSettings {
     const all = this.store.all();
     const found: Binding[] = [];
     if (all.size === 0) return found;
-    for (let folder: string | undefined = target.path; folder; folder = parentOf(folder)) {
-      const rules: FolderRules | undefined = all.get(folder);
+    for (const folder of enclosingFolders(target.path)) {
+      const rules = all.get(folder);
       if (!rules) continue;
       for (const job of rules.jobs) {
         const binds = !target.declared || (folder === target.path && job.id === target.job);
@@ -166,12 +166,6 @@ export class FolderSettings {
 
 function identitiesOf(target: Target): JobIdentity[] {
   return [target, ...(target.twins ?? [])];
-}
-
-function parentOf(folder: string): string | undefined {
-  if (folder === rootFolder) return undefined;
-  const slash = folder.lastIndexOf("/");
-  return slash < 0 ? rootFolder : folder.slice(0, slash);
 }
 
 function describe({ folder, job }: Binding): string {

@@ -53,9 +53,8 @@ export class Mentions {
   record({ kind, id, authorId, content, previous }: Writing): void {
     const { db, events, users, texts } = this.deps;
     const everyone = once(() => users.list());
-    const [named, before] = [content, previous ?? ""].map(
-      (body) => new Set(namedUsers(body, everyone).filter((user) => user.id !== authorId)),
-    ) as [Set<User>, Set<User>];
+    const named = new Set(namedUsers(content, everyone));
+    const before = new Set(namedUsers(previous ?? "", everyone));
     const isAnswer = previous === null && kind !== "taskId";
     const text = (isAnswer || named.size + before.size > 0) && texts.find(kind, id);
     if (!text) return;
@@ -69,7 +68,7 @@ export class Mentions {
     }
     const { place, title, page, area, placeId } = text;
     for (const user of named.difference(before)) {
-      if (!text.isSeenBy(users.actorOf(user))) continue;
+      if (user.id === authorId || !text.isSeenBy(users.actorOf(user))) continue;
       db.insert(mentions)
         .values({ userId: user.id, authorId, createdAt: now(), area, placeId, [kind]: id })
         .run();

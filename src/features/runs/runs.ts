@@ -2,13 +2,13 @@ import type { Config } from "#config/config.ts";
 import type { Actor } from "#core/actor.ts";
 import { AppError, conflict, fail, notFound, rateLimited } from "#core/errors.ts";
 import type { Setting } from "#core/settings.ts";
+import { apart } from "#db/apart.ts";
 import type { Db } from "#db/database.ts";
 import { delegationOf } from "#features/auth/authenticator.ts";
 import type { FolderSettings } from "#features/folder-settings/folder-settings.ts";
 import type { ResolvedJob } from "#features/folders/types.ts";
 import type { Users } from "#features/users/users.ts";
 import { newId } from "#lib/ids.ts";
-import { log } from "#lib/log.ts";
 import { randomSecret } from "#lib/secret.ts";
 import { now } from "#lib/time.ts";
 import type { RunAccess } from "./access.ts";
@@ -66,13 +66,7 @@ export class Runs {
    * commits with it. A listener that throws loses its own writes and no more.
    */
   onEnd(listener: (run: RunRow) => void): void {
-    this.deps.executor.ended.add((run) => {
-      try {
-        this.deps.db.atomically(() => listener(run));
-      } catch (error) {
-        log.error(`after run ${run.id}:`, error);
-      }
-    });
+    this.deps.executor.ended.add((run) => apart(this.deps.db, `after run ${run.id}`, () => listener(run)));
   }
 
   /** Throws unless the job exists and the actor may run it, hours aside. */

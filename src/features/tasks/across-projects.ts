@@ -1,10 +1,10 @@
 import type { Actor } from "#core/actor.ts";
+import { Cursors } from "#core/cursor.ts";
 import { type Page, pageOf } from "#core/page.ts";
 import type { Db } from "#db/database.ts";
 import type { Projects } from "#features/projects/projects.ts";
 import type { Project } from "#features/projects/tables.ts";
 import { once } from "#lib/once.ts";
-import { Cursors } from "./cursor.ts";
 import { openSql } from "./readiness.ts";
 import type { SearchIndex } from "./search-index.ts";
 import type { Task } from "./tables.ts";

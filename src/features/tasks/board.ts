@@ -1,8 +1,8 @@
+import { Cursors } from "#core/cursor.ts";
 import type { Db } from "#db/database.ts";
 import type { Users } from "#features/users/users.ts";
 import { once } from "#lib/once.ts";
 import type { TaskColumns } from "./columns.ts";
-import { Cursors } from "./cursor.ts";
 import type { TaskLabels } from "./labels.ts";
 import type { TaskLists } from "./lists.ts";
 import { openBlockers, readySql } from "./readiness.ts";

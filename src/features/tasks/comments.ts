@@ -1,5 +1,6 @@
 import { and, desc, eq, lt, sql } from "drizzle-orm";
 import type { Actor } from "#core/actor.ts";
+import { Cursors } from "#core/cursor.ts";
 import { forbidden } from "#core/errors.ts";
 import type { Db } from "#db/database.ts";
 import type { Projects } from "#features/projects/projects.ts";
@@ -8,7 +9,6 @@ import { newId } from "#lib/ids.ts";
 import { once } from "#lib/once.ts";
 import { now } from "#lib/time.ts";
 import type { Announce } from "./announce.ts";
-import { Cursors } from "./cursor.ts";
 import type { TaskHooks } from "./hooks.ts";
 import { type Task, taskComments } from "./tables.ts";
 import type { ProjectAccess, TaskAccess, Tasks } from "./tasks.ts";

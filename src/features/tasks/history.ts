@@ -1,5 +1,6 @@
 import { and, desc, eq, gt, inArray, lt, sql } from "drizzle-orm";
 import type { Actor } from "#core/actor.ts";
+import { Cursors } from "#core/cursor.ts";
 import { conflict, fail, invalid, notFound } from "#core/errors.ts";
 import { type Page, pageOf } from "#core/page.ts";
 import type { Db } from "#db/database.ts";
@@ -7,7 +8,6 @@ import type { ProjectAgents } from "#features/project-agents/project-agents.ts";
 import type { Users } from "#features/users/users.ts";
 import { once } from "#lib/once.ts";
 import { now } from "#lib/time.ts";
-import { Cursors } from "./cursor.ts";
 import type { TaskLabels } from "./labels.ts";
 import type { TaskLists } from "./lists.ts";
 import { type Task, taskHistory } from "./tables.ts";

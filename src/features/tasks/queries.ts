@@ -1,3 +1,4 @@
+import { Cursors } from "#core/cursor.ts";
 import { pageOf } from "#core/page.ts";
 import type { Db } from "#db/database.ts";
 import type { ProjectAgents } from "#features/project-agents/project-agents.ts";
@@ -7,7 +8,6 @@ import type { Users } from "#features/users/users.ts";
 import { once } from "#lib/once.ts";
 import { fromNow } from "#lib/time.ts";
 import type { Found, TaskColumns } from "./columns.ts";
-import { Cursors } from "./cursor.ts";
 import type { TaskLists } from "./lists.ts";
 import type { Facets, Hit, SearchIndex } from "./search-index.ts";
 import type { TaskSummaries, TaskSummary } from "./summaries.ts";

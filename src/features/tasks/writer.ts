@@ -132,9 +132,9 @@ export class TaskWriter {
   private tell({ actor, project }: ProjectAccess, { task, before }: Written): void {
     const { taskHooks } = this.deps;
     taskHooks.saved.emit({ actor, project, task }, before);
-    const [text, previous] = [task.description, before?.description ?? null];
+    const [text, previous] = [task.description ?? "", before?.description ?? null];
     const isImport = !before && task.importKey;
-    if (text && text !== previous && !isImport)
+    if (text !== (previous ?? "") && !isImport)
       taskHooks.written.emit({ actor, project, task, text, previous });
   }
 

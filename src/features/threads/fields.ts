@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { cliTypes, modes } from "#agents/types.ts";
 import { nameField } from "#core/fields.ts";
-import { isRefName } from "#features/machines/ref-name.ts";
 import { projectField, titleField } from "#features/projects/fields.ts";
+import { isRefName } from "#lib/ref-name.ts";
 
 export const contentField = () => z.string().max(200_000).regex(/\S/, "must not be blank");
 

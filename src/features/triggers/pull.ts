@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { can, requirePermission } from "#core/actor.ts";
 import { forbidden } from "#core/errors.ts";
-import { rootFolder } from "#core/folder-scope.ts";
+import { enclosingFolders, rootFolder } from "#core/folder-scope.ts";
 import type { RunRow } from "#features/runs/tables.ts";
 import type { BuiltInJob } from "#features/runs/types.ts";
 
@@ -84,7 +84,7 @@ export function whyPullFailed({ state, exitCode, error }: RunRow): string {
 
 /** The top directory of the checkout that holds a folder, unless that lies outside the workspace. */
 export function checkoutOf(workspace: string, path: string): string | undefined {
-  const isRoot = path === rootFolder || path === ".";
-  if (existsSync(join(workspace, isRoot ? "" : path, ".git"))) return isRoot ? rootFolder : path;
-  return isRoot ? undefined : checkoutOf(workspace, dirname(path));
+  return enclosingFolders(path).find((id) =>
+    existsSync(join(workspace, id === rootFolder ? "" : id, ".git")),
+  );
 }

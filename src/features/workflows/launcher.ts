@@ -2,10 +2,10 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { type Actor, isAdmin, requirePermission } from "#core/actor.ts";
 import type { Base } from "#core/base.ts";
 import { AppError, conflict, fail, invalid, notFound } from "#core/errors.ts";
+import { apart } from "#db/apart.ts";
 import { delegationOf } from "#features/auth/authenticator.ts";
 import type { FolderServices } from "#features/folders/index.ts";
 import type { Origin } from "#features/runs/types.ts";
-import { log } from "#lib/log.ts";
 import type { Engine, NewRun } from "./engine.ts";
 import { freshSteps, hasEnded, type NewStep, resumedSteps } from "./progress.ts";
 import type { Check, StepRights } from "./rights.ts";
@@ -116,13 +116,7 @@ export class WorkflowLauncher {
   /** As `Runs.onEnd`, for nested runs too. */
   onEnd(listener: (run: WorkflowRunRow) => void): void {
     const { db, engine } = this.deps;
-    engine.ended.add((run) => {
-      try {
-        db.atomically(() => listener(run));
-      } catch (error) {
-        log.error(`after workflow run ${run.id}:`, error);
-      }
-    });
+    engine.ended.add((run) => apart(db, `after workflow run ${run.id}`, () => listener(run)));
   }
 
   untilEnded(id: string, signal: AbortSignal): Promise<void> {

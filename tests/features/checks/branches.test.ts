@@ -215,12 +215,10 @@ test("the job's own rules hold on a branch", async () => {
 test("a branch or a remote that cannot be used is named, and the folder's settings start nothing", async () => {
   const { folder, repo, task } = await setUp();
   const { link, run, refusal } = await task();
-  for (const name of ["a b", "*", "fix:main", "../x"]) {
+  for (const name of ["a b", "*", "fix:main", "../x", "--help"]) {
     await link(name, person);
     await expect(run()).rejects.toThrow(`"${name}" is not a name that git allows`);
   }
-  await link("--help", person);
-  await expect(run()).rejects.toThrow('"--help" was never pushed');
 
   await Promise.all([repo.push("fix", { Makefile: "lint:\n" }), link("fix", person)]);
   const sprung = join(repo.dir, "sprung");

@@ -92,6 +92,21 @@ describe("mentions", () => {
     expect(await items(bob, "mentions")).toEqual([]);
   });
 
+  test("one in a description goes with the name, whoever takes it out and whatever is left", async () => {
+    const { projectId, add } = await project();
+    const max = await joining("max", projectId);
+    const taskId = await add("Cart");
+    for (const [editor, description] of [
+      [max, "mine now"],
+      [lead, null],
+    ] as const) {
+      await lead.call("update_task", { taskId, description: "for @max" });
+      expect(await details(max, "mentions")).toEqual(["for @max"]);
+      await editor.call("update_task", { taskId, description });
+      expect(await items(max, "mentions")).toEqual([]);
+    }
+  });
+
   test("only their user dismisses them, can take that back, and hears of it", async () => {
     const cat = server.user("cat");
     const { messages } = await cat.socket("watch_events");

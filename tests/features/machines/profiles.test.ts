@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import * as fc from "fast-check";
-import { isRefName } from "#features/machines/ref-name.ts";
+import { isRefName } from "#lib/ref-name.ts";
 import { connectMachine } from "#tests/support/agents/machine.ts";
 import { startTeam } from "../threads/team.ts";
 

@@ -1,11 +1,12 @@
 import { KeyRound, SquareKanban } from "lucide-react";
 import type { ReactNode } from "react";
 import type { ProjectView } from "#features/projects/views.ts";
-import { useAction, useApi, useApiAll } from "#web/api/hooks.ts";
+import { useAction, useApi } from "#web/api/hooks.ts";
 import { useQueryParams } from "#web/api/location.ts";
 import { useMe } from "#web/api/me.ts";
 import { Standbys } from "#web/features/failure-reports/standbys.tsx";
 import { useBaseLink } from "#web/features/settings/connect.tsx";
+import { useProjects } from "#web/features/tracker/frame/project.ts";
 import { Button, LinkButton } from "#web/ui/button.tsx";
 import { CopyField } from "#web/ui/code.tsx";
 import { Select } from "#web/ui/field.tsx";
@@ -15,7 +16,7 @@ import { BudgetForm } from "./budget-form.tsx";
 import { MachineCard } from "./machine-card.tsx";
 
 export function MachinesPage(): ReactNode {
-  const query = useApiAll("GET /api/projects", {}, "projects", { live: ["projects"] });
+  const query = useProjects();
   const [params, setParams] = useQueryParams();
   const projects = query.data?.projects ?? [];
   const project = projects.find(({ projectId }) => projectId === params.project) ?? projects[0];

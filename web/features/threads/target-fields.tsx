@@ -4,6 +4,7 @@ import type { ProfileView } from "#features/machines/views.ts";
 import type { NewThread } from "#features/threads/fields.ts";
 import { useApi, useApiAll } from "#web/api/hooks.ts";
 import { withQuery } from "#web/api/location.ts";
+import { useProjects } from "#web/features/tracker/frame/project.ts";
 import { LinkButton } from "#web/ui/button.tsx";
 import { Checkbox, Field, Input, Select } from "#web/ui/field.tsx";
 import { EmptyState, Loaded } from "#web/ui/states.tsx";
@@ -87,8 +88,7 @@ function Choices({
   });
 
   const { projectId } = profile;
-  const projects =
-    useApiAll("GET /api/projects", {}, "projects", { live: ["projects"] }).data?.projects ?? [];
+  const projects = useProjects().data?.projects ?? [];
   const agents =
     useApiAll("GET /api/projects/:projectId/agents", { projectId }, "agents", { live: ["project-agents"] })
       .data?.agents ?? [];

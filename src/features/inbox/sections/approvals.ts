@@ -1,8 +1,8 @@
 import type { Actor } from "#core/actor.ts";
+import { Cursors } from "#core/cursor.ts";
 import { type Page, pageOf } from "#core/page.ts";
 import type { ApprovalServices } from "#features/approvals/index.ts";
 import type { RunServices } from "#features/runs/index.ts";
-import { Cursors } from "#features/tasks/cursor.ts";
 import { shorten } from "#lib/shorten.ts";
 import type { InboxItem, Section } from "../items.ts";
 

@@ -1,11 +1,11 @@
 import { and, desc, eq, exists, isNotNull, isNull, lt, or, type SQL, sql } from "drizzle-orm";
 import type { Actor } from "#core/actor.ts";
 import type { Base } from "#core/base.ts";
+import { Cursors } from "#core/cursor.ts";
 import { type Page, pageOf } from "#core/page.ts";
 import type { Outcome } from "#features/failure-reports/outcomes.ts";
 import type { RunServices } from "#features/runs/index.ts";
 import { type RunRow, runs } from "#features/runs/tables.ts";
-import { Cursors } from "#features/tasks/cursor.ts";
 import { type WorkflowRunRow, workflowRuns } from "#features/workflows/tables.ts";
 import { inSeenRun } from "#features/workflows/visibility.ts";
 import { once } from "#lib/once.ts";

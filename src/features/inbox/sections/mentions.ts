@@ -1,8 +1,8 @@
 import { and, desc, eq, inArray, lt, sql } from "drizzle-orm";
 import type { Actor } from "#core/actor.ts";
+import { Cursors } from "#core/cursor.ts";
 import { type Page, pageOf } from "#core/page.ts";
 import { seenKinds } from "#features/notes/access.ts";
-import { Cursors } from "#features/tasks/cursor.ts";
 import type { UserServices } from "#features/users/index.ts";
 import { excerpt } from "#lib/excerpt.ts";
 import { once } from "#lib/once.ts";

@@ -1,9 +1,9 @@
 import { and, desc, eq, sql } from "drizzle-orm";
 import type { Actor } from "#core/actor.ts";
 import type { Base } from "#core/base.ts";
+import { Cursors } from "#core/cursor.ts";
 import { type Page, pageOf } from "#core/page.ts";
 import type { ProjectServices } from "#features/projects/index.ts";
-import { Cursors } from "#features/tasks/cursor.ts";
 import { threads } from "#features/threads/tables.ts";
 import { threadPath } from "#features/threads/views.ts";
 import { once } from "#lib/once.ts";

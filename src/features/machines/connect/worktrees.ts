@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, realpathSync } from "node:fs";
 import { basename, join } from "node:path";
+import { isRefName } from "#lib/ref-name.ts";
 import type { OfferedPath, WorktreeRequest } from "../protocol.ts";
-import { isRefName } from "../ref-name.ts";
 import { git, gitOrNone } from "./git.ts";
 
 /** By git directory. git's own locks fail rather than wait, so changes to one repository take turns. */

@@ -1,12 +1,12 @@
 import { z } from "zod";
 import type { Actor } from "#core/actor.ts";
+import { Cursors } from "#core/cursor.ts";
 import { cursorField, limitField } from "#core/fields.ts";
 import { pageOf } from "#core/page.ts";
 import { colorField, projectField, titleField } from "#features/projects/fields.ts";
 import { trackerTool, trackerWrite } from "#features/projects/gates.ts";
 import type { ProjectServices } from "#features/projects/index.ts";
 import type { TaskColumns } from "../columns.ts";
-import { Cursors } from "../cursor.ts";
 import { listField } from "../fields.ts";
 import type { TaskServices } from "../index.ts";
 import type { TaskList } from "../tables.ts";

@@ -1,7 +1,8 @@
 import { Plus, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { TokenView } from "#features/auth/tokens.ts";
-import { useAction, useApiAll } from "#web/api/hooks.ts";
+import { useAction } from "#web/api/hooks.ts";
+import { useProjects } from "#web/features/tracker/frame/project.ts";
 import { Badge } from "#web/ui/badge.tsx";
 import { Button, IconButton } from "#web/ui/button.tsx";
 import { confirm } from "#web/ui/confirm.tsx";
@@ -25,13 +26,9 @@ interface Fresh {
   token: string;
 }
 
-function useProjects(): Array<{ projectId: string; key: string; name: string }> {
-  return useApiAll("GET /api/projects", {}, "projects", { live: ["projects"] }).data?.projects ?? [];
-}
-
 export function NamedTokens({ user, tokens }: TokenProps): ReactNode {
   const handling = useHandling(user);
-  const projects = useProjects();
+  const projects = useProjects().data?.projects ?? [];
   const revoke = useAction("DELETE /api/users/:user/tokens/:name", { done: "Token revoked" });
   const [adding, setAdding] = useState(false);
   const [fresh, setFresh] = useState<Fresh>();
@@ -118,7 +115,7 @@ function NewToken({
   onClose,
 }: TokenProps & { onMade(fresh: Fresh): void; onClose(): void }): ReactNode {
   const create = useAction("POST /api/users/:user/tokens");
-  const projects = useProjects();
+  const projects = useProjects().data?.projects ?? [];
   const [name, setName] = useState("");
   const replaces = tokens.some((token) => token.name === name);
 

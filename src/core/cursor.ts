@@ -1,4 +1,4 @@
-import { invalid } from "#core/errors.ts";
+import { invalid } from "./errors.ts";
 
 /**
  * A position in the results of one query. The checksum catches a cursor that was made up, cut short
