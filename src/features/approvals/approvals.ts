@@ -7,7 +7,13 @@ import type { FolderServices } from "#features/folders/index.ts";
 import type { ResolvedJob } from "#features/folders/types.ts";
 import type { RunServices } from "#features/runs/index.ts";
 import { type RunRow, runs as runsTable } from "#features/runs/tables.ts";
-import type { Launch, RunExtension, RunRequest, StartOptions } from "#features/runs/types.ts";
+import {
+  type Launch,
+  type RunExtension,
+  type RunRequest,
+  type StartOptions,
+  Voided,
+} from "#features/runs/types.ts";
 import type { UserServices } from "#features/users/index.ts";
 import { Listeners } from "#lib/listeners.ts";
 import { now } from "#lib/time.ts";
@@ -70,6 +76,11 @@ export class Approvals implements RunExtension {
     this.asked.emit(run);
   }
 
+  voids(actor: Actor, run: RunRow): string | null {
+    const request = this.requestOf(run.id);
+    return request ? this.change(actor, run, request) : null;
+  }
+
   /** Names someone else whose wish a held run is, and who therefore cannot decide it either. */
   addAsker(runId: string, { userId }: Actor): void {
     const { runId: id, secondAskerId } = approvalRequests;
@@ -85,7 +96,7 @@ export class Approvals implements RunExtension {
     const voided = request
       ? this.change(actor, run, request)
       : this.holds(actor, target) && "the job now takes approval; ask again";
-    if (voided) throw conflict(voided);
+    if (voided) throw new Voided(voided);
     if (target.declared && !this.subjectOf(run)) this.jobStates.record(actor, run);
   }
 
@@ -165,6 +176,7 @@ export class Approvals implements RunExtension {
   /** Why the run would no longer be the one that was asked for. */
   private change(actor: Actor, run: RunRow, asked: ApprovalRequest): string | null {
     return refusalOf(() => {
+      if (!this.deps.users.actorFor(run.userId, run.via)) throw conflict("the asker no longer exists");
       const { commitId, stamp } = this.versionOf(actor, run);
       if (commitId !== asked.commitId)
         throw conflict("the commit has changed since the run was asked for; ask again");

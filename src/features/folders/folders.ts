@@ -63,7 +63,9 @@ export class FolderService implements Folders {
     const directory = real === undefined ? undefined : this.scanner.nearest(this.workspace.idOf(real));
     if (directory && directory.cwd === real && seesFolder(actor, directory.id)) return directory;
     if (dir) throw notFound(`there is no directory "${dir}" in the folder "${folder}"`);
-    throw notFound(`there is no folder "${folder}"${didYouMean(folder, this.visibleIds(actor))}`);
+    // One that has just left the disk is still listed.
+    const others = this.visibleIds(actor).filter((id) => id !== folder);
+    throw notFound(`there is no folder "${folder}"${didYouMean(folder, others)}`);
   }
 
   private realPath({ folder, dir }: PlaceRequest): string | undefined {

@@ -16,7 +16,7 @@ import type { Outcome, RunStore } from "./store.ts";
 import { connect, readExit, type SupervisorLink, wasClaimed } from "./supervisor-link.ts";
 import type { Switchboard } from "./switchboard.ts";
 import type { LiveRow, RunRow } from "./tables.ts";
-import type { RunState } from "./types.ts";
+import { type RunState, Voided } from "./types.ts";
 
 interface Deps {
   db: Db;
@@ -150,7 +150,7 @@ export class Executor {
       try {
         await this.spawner.start(await this.deps.launcher.prepare(run, live));
       } catch (error) {
-        return withoutExit("failed", explain(error).message);
+        return withoutExit(error instanceof Voided ? "stopped" : "failed", explain(error).message);
       }
     }
 

@@ -105,7 +105,7 @@ export class Runs {
     );
 
     return db.atomically(() => {
-      this.makeWay(lane, takesSlot, options.whenBusy ?? "refuse");
+      this.makeWay(actor, lane, takesSlot, options.whenBusy ?? "refuse");
       store.add(
         {
           id,
@@ -248,12 +248,26 @@ export class Runs {
     return this.byId(id) ?? fail(missing(id));
   }
 
-  private makeWay(lane: string | null, takesSlot: boolean, whenBusy: StartOptions["whenBusy"]): void {
+  /** Ends a held run that can never be released, and says whether it did. */
+  private endIfVoid(actor: Actor, id: string): boolean {
+    const run = this.require(id);
+    const [why] = this.deps.launcher.extensions.flatMap((extension) => extension.voids?.(actor, run) ?? []);
+    if (why) this.turnDown(id, why);
+    return why !== undefined;
+  }
+
+  private makeWay(
+    actor: Actor,
+    lane: string | null,
+    takesSlot: boolean,
+    whenBusy: StartOptions["whenBusy"],
+  ): void {
     const { store, executor, runSettings } = this.deps;
     const tickets = store.tickets();
     const rivals = lane ? tickets.filter((ticket) => ticket.lane === lane) : [];
-    if (rivals[0] && whenBusy === "refuse") {
-      const { name, id } = this.view(this.require(rivals[0].id));
+    for (const { id, held } of whenBusy === "refuse" ? rivals : []) {
+      if (held && this.endIfVoid(actor, id)) continue;
+      const { name } = this.view(this.require(id));
       throw new AppError("conflict", `${name} already has a live run, ${id}`, { liveRun: id });
     }
     // The last first, so that ending one does not start the next.

@@ -1,4 +1,5 @@
 import type { Actor } from "#core/actor.ts";
+import { AppError } from "#core/errors.ts";
 import type { JobRequest, Place, ResolvedJob } from "#features/folders/types.ts";
 import type { Policy } from "#supervisor/confinement/policy.ts";
 import type { FarSide, TerminalSize } from "#supervisor/protocol.ts";
@@ -109,6 +110,13 @@ export interface RunEnding {
   notice(text: string): void;
 }
 
+/** Keeps a run from beginning, for a reason that says nothing of its job: it ends as stopped, not failed. */
+export class Voided extends AppError {
+  constructor(why: string) {
+    super("conflict", why);
+  }
+}
+
 /** Adds to every run. Either step may be repeated after a crash, and `finish` may come without `prepare`. */
 export interface RunExtension {
   /** Throws to refuse a run before it is stored. */
@@ -116,11 +124,13 @@ export interface RunExtension {
   /** Whether a new run has to wait for `runs.release`. If so, `held` follows in the transaction that stores it. */
   holds?(actor: Actor, target: ResolvedJob, options: StartOptions): boolean;
   held?(actor: Actor, run: RunRow): void;
+  /** Why a held run can never be released. It then gives way to its job's next. */
+  voids?(actor: Actor, run: RunRow): string | null;
   /** Keeps a run in the queue until some other run has ended. */
   delays?(runId: string): boolean;
   /** Comes before every `prepare`, to change where the run works and what it is trusted with. */
   locate?(launch: Launch): unknown;
-  /** What this throws fails the run, with the message as its error. */
+  /** What this throws fails the run, unless it is `Voided`, with the message as its error. */
   prepare?(launch: Launch): unknown;
   /** Runs before the end is stored, also for a run that ended while the server was down. */
   finish?(ending: RunEnding): unknown;

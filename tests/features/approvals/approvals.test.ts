@@ -82,6 +82,17 @@ test("a new commit or a changed file voids a request, also while it is queued", 
   expect(await approver.refusal("approve_run", { id: first.id })).toStartWith("409 the commit has changed");
   expect((await ended(admin, first)).state).toBe("stopped");
 
+  // Asking again is all that it takes, as an agent cannot stop its old request.
+  const old = await asker.call("run_job", deploy);
+  expect(await asker.refusal("run_job", deploy)).toContain("already has a live run");
+  await server.commit();
+  const renewed = await asker.call("run_job", deploy);
+  expect(await ended(admin, old)).toMatchObject({
+    state: "stopped",
+    error: expect.stringContaining("commit"),
+  });
+  await approver.call("refuse_run", { id: renewed.id });
+
   await admin.call("update_run_settings", { slots: 1 });
   const holder = await startScript(admin, "sleep 300");
   const second = await asker.call("run_job", deploy);
@@ -89,7 +100,7 @@ test("a new commit or a changed file voids a request, also while it is queued", 
   writeFiles(server.workspace, { "app/scripts/deploy": script("bad") });
   await admin.call("kill_run", { id: holder.id });
   expect(await ended(admin, second)).toMatchObject({
-    state: "failed",
+    state: "stopped",
     output: "",
     error: expect.stringContaining("file has changed"),
   });
@@ -210,6 +221,14 @@ test("no kind of token decides", async () => {
   expect((await server.admin.call("get_run", { id })).state).toBe("awaiting_approval");
 });
 
+test("the request of a user who has been removed is void", async () => {
+  await using server = await start();
+  const { id } = await server.asker.call("run_job", deploy);
+  await server.admin.call("remove_user", { user: "asker" });
+  expect(await server.approver.refusal("approve_run", { id })).toBe("409 the asker no longer exists");
+  expect((await ended(server.admin, { id })).state).toBe("stopped");
+});
+
 test("a run that was queued before approval was turned on does not slip through", async () => {
   await using server = await start();
   const { admin, asker } = server;
@@ -219,7 +238,7 @@ test("a run that was queued before approval was turned on does not slip through"
   await admin.call("update_folder_settings", { folder: "app", approval: true });
   await admin.call("kill_run", { id: holder.id });
   expect(await ended(admin, queued)).toMatchObject({
-    state: "failed",
+    state: "stopped",
     error: expect.stringContaining("ask again"),
   });
 });
