@@ -6,6 +6,7 @@ import type { Base } from "#core/base.ts";
 import { conflict, fail } from "#core/errors.ts";
 import { isWithin, rootFolder, seesFolder } from "#core/folder-scope.ts";
 import { git, gitCall, headArguments, withoutSettings } from "#features/folders/git.ts";
+import type { FolderServices } from "#features/folders/index.ts";
 import { makeRepository } from "#features/folders/repository.ts";
 import type { RunServices } from "#features/runs/index.ts";
 import { isLive } from "#features/runs/types.ts";
@@ -26,7 +27,7 @@ const dirName = "worktree";
  * the folder's repository is never written to, and removing the directory leaves nothing behind.
  */
 export class Worktrees {
-  constructor(private readonly deps: Base & RunServices & { remotes: Remotes }) {}
+  constructor(private readonly deps: Base & FolderServices & RunServices & { remotes: Remotes }) {}
 
   topOf(runId: string): string {
     return join(this.deps.runPaths.scratch(runId), dirName);
@@ -45,8 +46,8 @@ export class Worktrees {
     await makeRepository(gitDir, repository, `ref: refs/heads/${branch.name}`);
     await remotes.fetch(actor, branch, gitDir);
 
-    const env = { ...withoutSettings, GIT_DIR: gitDir, GIT_WORK_TREE: top, GIT_LITERAL_PATHSPECS: "1" };
-    const seen = this.seenParts(actor, repository.top);
+    const env = { ...withoutSettings, GIT_DIR: gitDir, GIT_WORK_TREE: top };
+    const seen = await this.seenParts(actor, repository.top);
     const [commit] = await Promise.all([git(top, headArguments, env), checkOut(branch, top, env, seen)]);
     const result = await use({
       top,
@@ -94,13 +95,26 @@ export class Worktrees {
     for (const id of left) await this.remove(id);
   }
 
-  /** Paths in the repository; undefined when the actor sees all of it. */
-  private seenParts({ folders }: Actor, top: string): string[] | undefined {
-    const { workspace } = this.deps.config;
-    if (!folders || (top !== workspace && seesFolder({ folders }, relative(workspace, top))))
+  /** The pathspecs of each part; undefined when the actor sees all of the repository. */
+  private async seenParts(actor: Actor, top: string): Promise<string[][] | undefined> {
+    const { config, folders } = this.deps;
+    const { workspace } = config;
+    if (!actor.folders || (top !== workspace && seesFolder(actor, relative(workspace, top))))
       return undefined;
-    const dirs = folders.map((folder) => (folder === rootFolder ? workspace : join(workspace, folder)));
-    return dirs.filter((dir) => isWithin(dir, top)).map((dir) => relative(top, dir) || ".");
+    const specs = (ids: readonly string[], magic: string): string[] =>
+      ids
+        .map((id) => join(workspace, id === rootFolder ? "" : id))
+        .filter((dir) => isWithin(dir, top))
+        .map((dir) => `:(${magic})${relative(top, dir) || "."}`);
+    const isInner = (id: string): boolean => id !== rootFolder;
+    const parts = [specs(actor.folders.filter(isInner), "literal")];
+    // The root does not stand for the folders inside it.
+    if (seesFolder(actor, rootFolder) && isWithin(workspace, top)) {
+      await folders.ready();
+      const others = folders.visibleIds({ ...actor, folders: null }).filter(isInner);
+      parts.push([...specs([rootFolder], "literal"), ...specs(others, "literal,exclude")]);
+    }
+    return parts.filter((part) => part.length > 0);
   }
 }
 
@@ -108,7 +122,7 @@ async function checkOut(
   { name }: RemoteBranch,
   top: string,
   env: Record<string, string>,
-  only: string[] | undefined,
+  only: string[][] | undefined,
 ): Promise<void> {
   const step = async (args: string[], input = ""): Promise<void> => {
     const call = gitCall(top, args, env);
@@ -124,6 +138,8 @@ async function checkOut(
       throw conflict(`could not check out "${name}": ${complaint.split("\n")[0]}`);
   };
   await step(["read-tree", "--reset", ...(only ? [] : ["-u"]), "HEAD"]);
-  if (only)
-    await step(["checkout-index", "-z", "--stdin"], await git(top, ["ls-files", "-z", "--", ...only], env));
+  for (const part of only ?? []) {
+    const files = await git(top, ["ls-files", "-z", "--", ...part], env);
+    await step(["checkout-index", "--force", "-z", "--stdin"], files);
+  }
 }

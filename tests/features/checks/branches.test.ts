@@ -1,7 +1,7 @@
 import { afterAll, expect, test } from "bun:test";
 import { existsSync, readdirSync, rmSync, symlinkSync } from "node:fs";
 import { join, relative } from "node:path";
-import { checkedProjects, sampleFiles } from "#tests/support/checks.ts";
+import { checkedProjects, repository, sampleFiles } from "#tests/support/checks.ts";
 import { ended } from "#tests/support/runs.ts";
 import { startServer } from "#tests/support/server.ts";
 import { until } from "#tests/support/until.ts";
@@ -210,6 +210,27 @@ test("the job's own rules hold on a branch", async () => {
   expect(held.state).toBe("awaiting_approval");
   await personToken.call("stop_run", { id: held.id });
   await untilNoWorktree();
+});
+
+test("whoever is limited to the root gets none of the other folders in its branch", async () => {
+  const files = {
+    Makefile: "test:\n\t@find . -type f | sort\n",
+    "lib/code": "",
+    "vault/Makefile": passing,
+    "vault/open/Makefile": passing,
+  };
+  await using own = await startServer({ files });
+  await (await repository(own.workspace, files)).push("fix");
+  const check = { folder: "_", job: "test" };
+  const { projectId } = await own.admin.call("create_project", { name: "Shop", key: "SHOP" });
+  await own.admin.call("create_task", { projectId, name: "Fix it", checks: [check] });
+  const link = { kind: "branch", name: "fix" };
+  await own.admin.call("update_task_link", { projectId, taskId: "SHOP-1", op: "upsert", id: "b", link });
+
+  const limited = own.user("limited", { role: "runner", folders: ["_", "vault/open"] });
+  await own.admin.call("set_project_member", { id: projectId, user: "limited", role: "member" });
+  const { output } = await limited.call("run_job", { ...check, task: "SHOP-1", wait: 50 });
+  expect(output).toBe("./Makefile\n./lib/code\n./vault/open/Makefile");
 });
 
 test("a branch or a remote that cannot be used is named, and the folder's settings start nothing", async () => {
