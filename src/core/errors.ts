@@ -14,7 +14,7 @@ export type ErrorCode = keyof typeof statuses;
 
 /** What a client needs to offer the way on, so that none has to read it out of the message. */
 export interface ErrorDetails {
-  /** The ID of the run that the job is busy with. */
+  /** The ID of the run that the job or the workflow is busy with. */
   liveRun?: string;
   /** Which hours are closed, and until when. */
   closedHours?: string;

@@ -15,4 +15,14 @@ export const wholeField = () => z.boolean().optional().describe("Do not cut an e
 export const nameField = () => z.string().min(1).max(1000);
 
 export const webhookSecretField = () =>
-  z.string().trim().min(24, "use at least 24 characters").max(500).optional();
+  z
+    .string()
+    .trim()
+    .min(24, "use at least 24 characters")
+    .max(500)
+    // Whatever is not base64 would be left out of the key.
+    .refine(
+      (secret) => !/^whsec_(?![\w+/-]{18,}={0,2}$)/.test(secret),
+      "what follows whsec_ has to be base64",
+    )
+    .optional();

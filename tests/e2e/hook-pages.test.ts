@@ -52,7 +52,6 @@ test("a trigger is made, watched, tried again, given a new secret and deleted", 
 
   await button(page, "Edit").click();
   await page.getByLabel("Sender").selectOption("generic");
-  await page.getByLabel("Events").fill("");
   await button(page, "Save").click();
   await page.getByRole("heading", { name: "Any other sender" }).waitFor();
   await button(page, "Replace the secret").click();

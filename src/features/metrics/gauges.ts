@@ -70,7 +70,11 @@ function workGauges({ db, runSettings }: Sources): Reading[] {
     {
       name: "failing_jobs",
       help: "Jobs and workflows that have not passed since they failed.",
-      read: count("failing"),
+      // A subject is a job, or else a kind and the ID of something that may have been deleted since.
+      read: count(`failing WHERE subject LIKE 'job %' OR subject IN (
+        SELECT 'workflow ' || id FROM workflows
+        UNION ALL SELECT 'schedule ' || id FROM schedules
+        UNION ALL SELECT 'trigger ' || id FROM triggers)`),
     },
     {
       name: "unreachable_hosts",

@@ -1,5 +1,5 @@
 import type { Base } from "#core/base.ts";
-import { conflict } from "#core/errors.ts";
+import { AppError } from "#core/errors.ts";
 import { explain } from "#core/explain.ts";
 import { isLive } from "#features/runs/types.ts";
 import { log } from "#lib/log.ts";
@@ -122,16 +122,13 @@ export class ScheduleClock {
       return { dueAt, outcome: "fired", ...this.deps.db.atomically(() => this.launch(schedule)) };
     } catch (error) {
       // One schedule's fault must not hold up those behind it.
-      const { code, message, details } = explain(error);
+      const { message, details } = explain(error);
       // Busy and closed times pass by themselves.
-      if (code !== "conflict" && !details?.closedHours)
+      if (!details?.liveRun && !details?.closedHours)
         this.deps.targets.failedToStart.emit(schedule, originOf("schedule", schedule), message);
-      // A conflict's message ends with advice for a caller, and there is none.
-      return {
-        dueAt,
-        outcome: "skipped",
-        reason: code === "conflict" ? message.replace(/; [^;]*$/, "") : message,
-      };
+      // The word on a live run ends with advice for a caller, and there is none.
+      const reason = details?.liveRun ? message.replace(/; [^;]*$/, "") : message;
+      return { dueAt, outcome: "skipped", reason };
     }
   }
 
@@ -141,9 +138,10 @@ export class ScheduleClock {
     const origin = originOf("schedule", schedule);
     const actor = targets.editorOf(schedule, origin);
     // Scripts may run side by side, but one schedule's should not pile up.
-    const earlier = job && store.lastFired(id);
+    const earlier = job ? store.lastFired(id) : undefined;
     const state = earlier && targets.stateOf(earlier);
-    if (state && isLive(state)) throw conflict("its last run was still live");
+    if (earlier?.runId && state && isLive(state))
+      throw new AppError("conflict", "its last run was still live", { liveRun: earlier.runId });
     return targets.start(actor, schedule, origin);
   }
 }

@@ -4,6 +4,7 @@ import { conflict, fail, forbidden, invalid, notFound } from "#core/errors.ts";
 import { delegationOf } from "#features/auth/authenticator.ts";
 import type { FolderServices } from "#features/folders/index.ts";
 import type { RunServices } from "#features/runs/index.ts";
+import { isLive } from "#features/runs/types.ts";
 import type { ScheduleServices } from "#features/schedules/index.ts";
 import type { Target, TargetFields } from "#features/schedules/targets.ts";
 import { newId } from "#lib/ids.ts";
@@ -26,10 +27,14 @@ interface Deps extends Base, FolderServices, RunServices, ScheduleServices {
   dispatcher: Dispatcher;
 }
 
+/** What a trigger takes unless it is told otherwise. At a forge, strangers can cause other events. */
+const usualEvent = (sender: Sender): string => (sender === "generic" ? "*" : "push");
+
 /** The forges' own names for what `HookEvent` calls otherwise. */
 const synonyms: Record<string, string> = { merge_request: "pull_request", tag_push: "tag" };
 
-function tidyEvent(typed: string): string {
+function tidyEvent(sender: Sender, typed: string): string {
+  if (sender === "generic") return typed.toLowerCase();
   const name = typed
     .toLowerCase()
     .replace(/ hook$/, "")
@@ -50,7 +55,7 @@ export class TriggerEditor {
       id,
       sender,
       ...this.sealed(actor, id, secret),
-      events: [sender === "generic" ? "*" : "push"],
+      events: [usualEvent(sender)],
       branches: [],
       tags: [],
       forks: false,
@@ -70,12 +75,22 @@ export class TriggerEditor {
     if (changes.paused && Object.keys(changes).length === 1) return store.save({ ...before, paused: true });
 
     const secret = changes.secret && this.sealed(actor, id, changes.secret);
-    return this.save(actor, { ...before, ...targets.accept(actor, changes, before), ...secret }, changes);
+    const isUsual = before.events.join() === usualEvent(before.sender);
+    const events = isUsual ? [usualEvent(changes.sender ?? before.sender)] : before.events;
+    const target = targets.accept(actor, changes, before);
+    return this.save(actor, { ...before, ...target, ...secret, events }, changes);
   }
 
   remove(actor: Actor, id: string): void {
-    this.deps.store.remove(this.controlled(actor, id));
-    this.deps.dispatcher.wake();
+    const { store, targets, deliveries, dispatcher } = this.deps;
+    const trigger = this.controlled(actor, id);
+    // The steps to come need their delivery, and would fail with the workflow half done.
+    const head = deliveries.heads().find(({ triggerId }) => triggerId === id);
+    const state = head?.runKind === "workflow" && targets.stateOf(head);
+    if (state && isLive(state))
+      throw conflict("a workflow that it started is running; pause the trigger, and delete it afterwards");
+    store.remove(trigger);
+    dispatcher.wake();
   }
 
   /** Puts a delivery that started nothing back in line. It still runs as the trigger's editor. */
@@ -117,7 +132,7 @@ export class TriggerEditor {
     return this.deps.store.save({
       ...row,
       sender,
-      events: events.map(tidyEvent),
+      events: events.map((event) => tidyEvent(sender, event)),
       branches: branches.map(tidyRef),
       tags: tags.map(tidyRef),
       forks,

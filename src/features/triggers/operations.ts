@@ -12,7 +12,10 @@ const operation = operationsOn<TriggerServices>();
 /** The only answers that hold a trigger's secret are those of the calls that set it. */
 export type TriggerWithSecret = Trigger & { secret: string };
 
-const patternsField = () => z.array(z.string().trim().min(1).max(255)).max(50);
+function patternsField() {
+  const pattern = z.string().trim().min(1).max(255);
+  return z.array(pattern.refine((text) => !text.includes(","), "give each as an entry of its own")).max(50);
+}
 
 const secretField = () => webhookSecretField().describe("One that the sender made; by default a new one");
 

@@ -168,10 +168,10 @@ export class WorkflowLauncher {
     const { store, runStore, engine } = this.deps;
     if (!store.byId(run.workflowId)) throw conflict(`the workflow "${run.name}" has been deleted`);
     const live = runStore.firstLive(run.workflowId);
-    if (live)
-      throw conflict(
-        `"${run.name}" already has a live run, ${live.id}; list_workflow_runs shows how it goes`,
-      );
+    if (live) {
+      const message = `"${run.name}" already has a live run, ${live.id}; list_workflow_runs shows how it goes`;
+      throw new AppError("conflict", message, { liveRun: live.id });
+    }
     return engine.begin({ ...run, starter: delegationOf(actor), parentId: null }, steps);
   }
 }

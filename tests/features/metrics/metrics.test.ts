@@ -5,6 +5,7 @@ import { Caller } from "#tests/support/caller.ts";
 import { filesHolding } from "#tests/support/leaks.ts";
 import { startServer, type TestServer } from "#tests/support/server.ts";
 import { until } from "#tests/support/until.ts";
+import { job, runToEnd, saveWorkflow } from "#tests/support/workflows.ts";
 import { root } from "../../../scripts/build.ts";
 
 const files = { "vault/Makefile": "pass:\n\t@true\nfail:\n\t@false\nlong:\n\t@sleep 300\n" };
@@ -75,6 +76,16 @@ test("runs are counted by state, with the queue, the slots and their times", asy
     oldest_queued_run_age_seconds: 0,
   });
   expect(await text()).not.toContain("vault");
+});
+
+test("a deleted workflow is no longer counted as failing", async () => {
+  await using server = await startServer({ files });
+  const { scrape } = await turnOn(server);
+  await saveWorkflow(server.admin, "ship", job("fail", { folder: "vault" }));
+  await runToEnd(server.admin, "ship");
+  expect((await scrape()).failing_jobs).toBe(2);
+  await server.admin.call("delete_workflow", { workflow: "ship" });
+  expect((await scrape()).failing_jobs).toBe(1);
 });
 
 test("requests and tool calls are counted by route and tool, and no input makes a new series", async () => {

@@ -5,8 +5,9 @@ import type { Json } from "#tests/support/caller.ts";
 import { startListener } from "#tests/support/listener.ts";
 import { ended } from "#tests/support/runs.ts";
 import { startServer } from "#tests/support/server.ts";
+import { until } from "#tests/support/until.ts";
 import { deliver, push } from "#tests/support/webhooks.ts";
-import { job, note, runToEnd, saveWorkflow, tracedJobs } from "#tests/support/workflows.ts";
+import { job, note, runToEnd, saveWorkflow, tracedJobs, untilHolding } from "#tests/support/workflows.ts";
 
 async function start() {
   const server = await startServer({ files: tracedJobs });
@@ -124,6 +125,28 @@ test("a schedule or a trigger that cannot start its job is a failure", async () 
     title: "A schedule could not start ops/deploy",
     scheduleId: id,
   });
+});
+
+test("a schedule that its host keeps from starting is a failure, and a busy one is not", async () => {
+  await using world = await start();
+  const { server, admin } = world;
+  const titles = await world.add();
+  const sql = server.services.db.$client;
+  const yearly = (target: object) => admin.call("create_schedule", { ...target, cron: "@yearly" });
+  await saveWorkflow(admin, "slow", job("hold"));
+  await admin.call("run_workflow", { workflow: "slow" });
+  await untilHolding(server);
+  await admin.call("create_host", { name: "web", address: "127.0.0.1", user: "deploy" });
+  const { id } = await yearly({ folder: "app", job: "note" });
+  const onHost = JSON.stringify({ folder: "app", job: "@ssh", args: ["web", "uptime"] });
+  sql.run("UPDATE schedules SET job = ? WHERE id = ?", [onHost, id]);
+  await yearly({ workflow: "slow" });
+  await yearly({ folder: "app", job: "hold" });
+
+  sql.run("UPDATE schedules SET next_at = ?", [new Date().toISOString()]);
+  await yearly({ folder: "app", job: "note" });
+  await until(() => sql.query("SELECT 1 FROM schedule_firings").all().length === 3);
+  expect(await titles()).toEqual(["A schedule could not start app/@ssh"]);
 });
 
 test("a mention is quoted only where an admin asked for that", async () => {

@@ -74,6 +74,18 @@ test("a workflow gets the event as its input, and its nested steps the variables
   expect(await admin.refusal("delete_workflow", { workflow: workflow.id })).toContain("has a trigger");
 });
 
+test("a trigger is not deleted from under its workflow's remaining steps", async () => {
+  await using server = await start();
+  const { admin } = server;
+  await saveWorkflow(admin, "ship", job("hold"), job("show"));
+  const hook = await admin.call("create_trigger", { sender: "github", workflow: "ship" });
+  const receipt = await deliver(hook, push());
+  expect(await admin.refusal("delete_trigger", { id: hook.id })).toContain("a workflow that it started");
+  release(server);
+  expect((await settled(admin, hook, receipt)).runState).toBe("ok");
+  await admin.call("delete_trigger", { id: hook.id });
+});
+
 test("deliveries wait their turn in order, and each runs once across a restart", async () => {
   await using server = await start();
   const hook = await server.admin.call("create_trigger", github("turn", { events: ["tag"] }));

@@ -89,6 +89,13 @@ test("a secret is shown when it is set and never again, and the old one stops wo
   );
 });
 
+test("a filter that could match nothing is refused, as is a secret that would make an empty key", async () => {
+  const refusal = (more: object) =>
+    server.admin.refusal("create_trigger", { sender: "generic", folder: "app", job: "note", ...more });
+  expect(await refusal({ events: ["push, tag"] })).toContain("an entry of its own");
+  expect(await refusal({ secret: `whsec_${"!".repeat(24)}` })).toContain("has to be base64");
+});
+
 test("a payload may come as a form, or with a BOM", async () => {
   const hook = await create("github");
   await deliver(hook, new URLSearchParams({ payload: JSON.stringify(push("refs/heads/a b+c")) }).toString());
@@ -141,6 +148,16 @@ test("GitHub's events are filtered by name, branch, tag and fork", async () => {
   ];
   for (const [settings, event, payload, reason] of cases)
     expect((await deliver(await create("github", settings), payload, event)).reason).toBe(reason);
+});
+
+test("a generic sender's events keep their names, and a forge does not inherit its taking all", async () => {
+  const named = await create("generic", { events: ["Build finished", "merge_request"] });
+  for (const type of ["build Finished", "merge_request"])
+    expect((await deliver(named, { type })).state).toBe("skipped");
+
+  const toGitHub = ({ id }: Hook) => server.admin.call("update_trigger", { id, sender: "github" });
+  expect((await toGitHub(await create("generic"))).events).toEqual(["push"]);
+  expect((await toGitHub(await create("generic", { events: ["release"] }))).events).toEqual(["release"]);
 });
 
 test("GitLab's events are read into the same words", async () => {

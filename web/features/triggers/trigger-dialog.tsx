@@ -22,13 +22,17 @@ const senderOptions = Object.entries(senders).map(([value, { label }]) => ({
   label,
 }));
 
+const usualEvent = (sender: Sender): string => (sender === "generic" ? "*" : "push");
+
 const listOf = (text: string): string[] => text.split(",").flatMap((part) => part.trim() || []);
 
 export function TriggerDialog({ trigger, onClose }: TriggerDialogProps): ReactNode {
   const { id } = trigger;
   const target = useTarget(trigger);
   const [sender, setSender] = useState(trigger.sender ?? "github");
-  const [events, setEvents] = useState(trigger.events?.join(", ") ?? "");
+  const savedEvents = trigger.events?.join(", ") ?? "";
+  // Left empty, they follow the sender.
+  const [events, setEvents] = useState(savedEvents === usualEvent(sender) ? "" : savedEvents);
   const [branches, setBranches] = useState(trigger.branches?.join(", ") ?? "");
   const [tags, setTags] = useState(trigger.tags?.join(", ") ?? "");
   const [forks, setForks] = useState(trigger.forks ?? false);
@@ -36,7 +40,6 @@ export function TriggerDialog({ trigger, onClose }: TriggerDialogProps): ReactNo
   const create = useAction("POST /api/triggers");
   const update = useAction("PATCH /api/triggers/:id");
   const isForge = sender !== "generic";
-  const usualEvents = isForge ? "push" : "*";
   const { folder, dir } = target.value;
   const checkouts = new Set([rootFolder, ...useMe().folders, trigger.pull ?? rootFolder]);
 
@@ -44,7 +47,7 @@ export function TriggerDialog({ trigger, onClose }: TriggerDialogProps): ReactNo
     const fields = {
       ...target.value,
       sender,
-      events: listOf(events.trim() || usualEvents),
+      events: listOf(events.trim() || usualEvent(sender)),
       branches: listOf(branches),
       tags: listOf(tags),
       forks,
@@ -93,7 +96,7 @@ export function TriggerDialog({ trigger, onClose }: TriggerDialogProps): ReactNo
             : "With commas; an event is the payload's type."
         }
       >
-        <Input mono placeholder={usualEvents} value={events} onValue={setEvents} />
+        <Input mono placeholder={usualEvent(sender)} value={events} onValue={setEvents} />
       </Field>
       <FieldRow>
         <Field label="Branches">
