@@ -6,7 +6,7 @@ const lead = 40;
 
 /** Markdown without its markup, on one line. */
 function plainText(markdown: string): string {
-  const apart = (text: string): string => `${text} `;
+  const apart = (text: string): string => ` ${text} `;
   const blocks = { heading: apart, paragraph: apart, code: apart, listItem: apart, th: apart, td: apart };
   return Bun.markdown.render(markdown, blocks).replace(/\s+/g, " ").trim();
 }

@@ -14,7 +14,7 @@ export interface ChannelMessage {
 }
 
 /** Claude Code wraps the content in a channel tag, which no note may close or imitate. */
-export function channelMessage({ noteId, author, body, url }: Ask): ChannelMessage {
+function channelMessage({ noteId, author, body, url }: Ask): ChannelMessage {
   const text = `Note ${noteId} from ${author}: ${body}`.replace(/<(?=[\s\p{Cf}/]*channel)/giu, "&lt;");
   return {
     content: `${text}\n\nReply with note_comment (state working, then done or failed).`,

@@ -44,7 +44,7 @@ export function profileView(machine: Machine, { machines, machineLinks }: Machin
   };
 }
 
-export function pathView({ id, path, gitRemoteUrl, parentId, branch }: MachinePath): PathView {
+function pathView({ id, path, gitRemoteUrl, parentId, branch }: MachinePath): PathView {
   return {
     pathId: id,
     path,

@@ -132,6 +132,19 @@ function fullTextQuery(vocabulary: Vocabulary, typed: string): string | undefine
   // Only the index knows how it folds letters beyond ASCII.
   const starting = (word: string): string =>
     /^\w+$/.test(word) ? vocabulary.starting([word.toLowerCase()]) : `"${word}"*`;
-  const words = new Set(typed.match(/[\p{L}\p{N}][\p{L}\p{N}\p{M}]*/gu));
-  return Array.from(words, starting).join(" AND ") || undefined;
+  return wordsIn(typed).map(starting).join(" AND ") || undefined;
+}
+
+function wordsIn(typed: string): string[] {
+  return [...new Set(typed.match(/[\p{L}\p{N}][\p{L}\p{N}\p{M}]*/gu))];
+}
+
+/** The `seq` of the text by which `search` found the thread. Words are cut to what the index answers at once. */
+export function foundText(db: Db, { seq, kind }: Thread, search: string): number {
+  const starts = wordsIn(search).map((word) => `"${[...word].slice(0, indexedPrefix).join("")}"*`);
+  const first = db.$client.query<{ rowid: number }, [string, number, number]>(
+    `SELECT rowid FROM ${kind}_text WHERE ${kind}_text MATCH ?
+      AND rowid BETWEEN CAST(? AS INTEGER) AND CAST(? AS INTEGER) ORDER BY rowid LIMIT 1`,
+  );
+  return first.get(starts.join(" AND "), seq, seq + threadSpan - 1)?.rowid ?? seq;
 }

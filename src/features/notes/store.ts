@@ -53,13 +53,6 @@ function prepare(db: Db) {
       .where(naming)
       .orderBy(notes.seq)
       .prepare(),
-    holding: db
-      .select()
-      .from(notes)
-      .where(and(inThread, sql`instr(lower(${notes.body}), ${sql.placeholder("word")})`))
-      .orderBy(notes.seq)
-      .limit(1)
-      .prepare(),
     mentions: db.select().from(noteMentions).where(eq(noteMentions.thread, seq)).prepare(),
     nextOpen: db
       .select()
@@ -101,11 +94,6 @@ export class NoteStore {
   /** The end of a thread, oldest first. It starts with the note itself if the thread is that short. */
   messages({ seq }: Thread, limit: number = threadSpan): Message[] {
     return this.queries().latest.all({ seq, limit }).reverse();
-  }
-
-  /** The first text of a thread that has the word, which is in lower case; failing that, its note. */
-  messageWith({ seq }: Thread, word: string): Message {
-    return this.queries().holding.get({ seq, word }) ?? this.message(seq);
   }
 
   /** The `seq` of the text that asks each user who is named in the thread. */

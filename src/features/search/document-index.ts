@@ -27,6 +27,9 @@ const fewProjects = 50;
 /** In characters of different words: more than a long manual has, while a dump of hashes would hold up the server. */
 const mostIndexed = 48_000;
 
+/** Different ones in a document; each takes a call of the parser. */
+const mostEntities = 2000;
+
 /** The words of each document's name and current content. */
 export class DocumentIndex {
   private readonly statements = once(() => {
@@ -113,8 +116,13 @@ function wordsOf(text: string): string {
 }
 
 function withoutTags(html: string): string {
+  // Markdown has the same entities as HTML.
+  const decoded = new Map<string, string>();
+  const decode = (entity: string): string =>
+    decoded.size < mostEntities ? Bun.markdown.render(entity, {}) : " ";
   return new HTMLRewriter()
     .on("script, style", { element: (element) => void element.remove() })
     .transform(html)
-    .replace(/<[^<>]*>|&#?\w+;/g, " ");
+    .replace(/<[^<>]*>/g, " ")
+    .replace(/&#?\w+;/g, (entity) => decoded.getOrInsertComputed(entity, decode));
 }

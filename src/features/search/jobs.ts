@@ -1,7 +1,7 @@
 import type { Actor } from "#core/actor.ts";
 import { rootFolder } from "#core/folder-scope.ts";
 import type { Folder, Folders, Job } from "#features/folders/types.ts";
-import { best, type Query, type Result, rankOf } from "./results.ts";
+import { best, lowerCase, type Query, type Result, rankOf } from "./results.ts";
 
 /** A job, with its texts in lower case. */
 interface Entry {
@@ -21,7 +21,7 @@ export class JobSearch {
 
   findFolders(actor: Actor, query: Query, limit: number): Result[] {
     const rank = (id: string): number | undefined => {
-      const place = labelOf(id).toLowerCase();
+      const place = lowerCase(labelOf(id));
       return rankOf(query, place.slice(place.lastIndexOf("/") + 1), place);
     };
     return best(this.folders.visibleIds(actor), limit, rank).map((id) => ({
@@ -49,14 +49,14 @@ export class JobSearch {
 }
 
 function entriesOf({ id, jobs }: Folder): Entry[] {
-  const place = labelOf(id).toLowerCase();
+  const place = lowerCase(labelOf(id));
   return jobs.map((job) => ({
     folder: id,
     job,
-    name: job.id.toLowerCase(),
+    name: lowerCase(job.id),
     // People also type `app/build`, as a run is named, and `run build`.
-    place: `run ${place}/${job.id} ${job.aliases.join(" ")}`.toLowerCase(),
-    description: job.description.toLowerCase(),
+    place: lowerCase(`run ${place}/${job.id} ${job.aliases.join(" ")}`),
+    description: lowerCase(job.description),
   }));
 }
 

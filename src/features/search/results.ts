@@ -30,8 +30,13 @@ export type Finder = (actor: Actor, query: Query, limit: number) => Result[];
 /** Each word costs a look at every index, and so many single out anything. */
 const mostWords = 10;
 
+/** Also with accents composed, which those in the names of files from macOS are not. */
+export function lowerCase(text: string): string {
+  return text.normalize().toLowerCase();
+}
+
 export function queryOf(typed: string): Query | undefined {
-  const lower = typed.normalize().toLowerCase();
+  const lower = lowerCase(typed);
   const words = [...new Set(lower.match(/[^\s"]+/g))].slice(0, mostWords);
   const terms = termsOf(lower).slice(0, mostWords).join(" ");
   return words.length > 0 ? { text: words.join(" "), words, terms } : undefined;

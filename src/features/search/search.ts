@@ -3,7 +3,7 @@ import type { Base } from "#core/base.ts";
 import type { FolderServices } from "#features/folders/index.ts";
 import { seenKinds } from "#features/notes/access.ts";
 import type { NoteServices } from "#features/notes/index.ts";
-import { findThreads } from "#features/notes/search.ts";
+import { findThreads, foundText } from "#features/notes/search.ts";
 import { notePath } from "#features/notes/views.ts";
 import type { ProjectServices } from "#features/projects/index.ts";
 import { projectPath } from "#features/projects/projects.ts";
@@ -89,7 +89,7 @@ export class Search {
       .sort((a, b) => b.seq - a.seq)
       .slice(0, limit)
       .map((thread) => {
-        const { id, body, authorId, createdAt } = notes.store.messageWith(thread, longest);
+        const { id, body, authorId, createdAt } = notes.store.message(foundText(db, thread, terms));
         return {
           title: excerpt(body, longest),
           detail: users.nameOf(authorId),

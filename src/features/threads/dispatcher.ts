@@ -16,7 +16,7 @@ import { type Thread, type Turn, turns as turnRows } from "./tables.ts";
 import { isOpen, type Turns, tokenHolder } from "./turns.ts";
 
 /** How long a running turn stays its machine's without a heartbeat. */
-export const lease = 10 * minute;
+const lease = 10 * minute;
 
 type Deps = Base &
   AuthServices &

@@ -24,7 +24,7 @@ type Brief = typeof threadBriefs.$inferSelect;
 
 const missing = "Thread not found";
 
-export function kindName({ kind }: Container): string {
+function kindName({ kind }: Container): string {
   return kind === "thread_group" ? "thread group" : "workflow run";
 }
 

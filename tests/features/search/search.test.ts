@@ -12,6 +12,7 @@ const { server, project, member, outsider } = await startTracker({
       "predeploy:\n\ttrue\ndeploy-docs:\n\ttrue\nship: ## Deploy to the zebra cluster\n\ttrue\n",
     "api/scripts/deploy": ok,
     "my site/scripts/deploy": ok,
+    "cre\u0300me/scripts/whip": ok,
     "zebra/scripts/zebra": "#!/bin/sh\nexit 1\n",
   },
 });
@@ -88,6 +89,7 @@ test("jobs come by name, then its start, then any part, then the description", a
   ]);
   for (const query of ["site deploy", "run my site/deploy"])
     expect((await search(member, query)).jobs).toMatchObject([{ page: "/folders/my%20site?run=deploy" }]);
+  expect(await titles(member, "Crème", "jobs")).toEqual(["whip"]);
   expect((await search(member, "deploy", 2)).jobs).toHaveLength(2);
 });
 
@@ -111,12 +113,20 @@ test("tasks are found by ref, and without accents", async () => {
     expect(await titles(member, query, "tasks"), query).toEqual(["Zebra stripes"]);
 });
 
+test("a thread shows the reply that has every word", async () => {
+  const { id } = await admin.call("post_note", { body: "Wartung" });
+  for (const body of ["Die Überwachung steht", "- Die Überwachung\n  - läuft"])
+    await admin.call("note_comment", { id, body });
+  expect(await titles(member, "lauft überwachung", "notes")).toEqual(["Die Überwachung läuft"]);
+});
+
 test("a document is found by what it says now, for as long as it and its task exist", async () => {
   const taskId = await shop.add("Host");
   const add = async (name: string, content: string, contentType?: string) =>
     (await shop.tool("create_task_artifact", { taskId, name, content, contentType })).artifactId;
   await add("Walrus", "tusks");
-  const html = '<style>.hidden{}</style><p class="lead">The <b>walrus</b> sleeps</p><p>café-bar 海象</p>';
+  const html =
+    '<style>.hidden{}</style><p class="lead">The <b>walrus</b> sleeps</p><p>caf&eacute;-b&#97;r&nbsp;海象</p>';
   const artifactId = await add("Page", html, "html");
   const found = (query: string) => titles(member, query, "documents");
   expect(await found("walrus")).toEqual(["Walrus", "Page"]);

@@ -20,12 +20,14 @@ const tabs = [
   ...sectionNames.map((name) => ({ label: sections[name].label, href: `/inbox/${name}` })),
 ];
 
-const keys = { "J K": "move", Enter: "open", E: "dismiss", Z: "undo" };
+const moving = { "J K": "move", Enter: "open" };
+const dismissing = { E: "dismiss", Z: "undo" };
 
 export function InboxPage(): ReactNode {
   const { section } = useParams<{ section?: SectionName }>();
   const dismiss = useDismissals();
   if (section && !sectionNames.includes(section)) return <Redirect to="/inbox" replace />;
+  const keys = { ...moving, ...((!section || isDismissible(section)) && dismissing) };
   return (
     <Page title="Inbox" toolbar={<LinkTabs label="Sections" tabs={tabs} />}>
       {section ? <Whole section={section} dismiss={dismiss} /> : <Overview dismiss={dismiss} />}

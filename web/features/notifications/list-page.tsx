@@ -26,6 +26,7 @@ export function ListPage(): ReactNode {
   return (
     <Page
       title="Notifications"
+      width="narrow"
       description="Where word goes of failures, recoveries, runs that await approval, and mentions."
       actions={add}
     >
