@@ -95,6 +95,16 @@ test.skipIf(lacks("chromium"))("a job's reports are set up, followed and closed 
   await press("End the standby for Fixer in app");
   await press("End");
   await page.getByRole("table", { name: "Standbys" }).waitFor({ state: "detached" });
+
+  // An agent that was archived meanwhile does not stand in the way of saving.
+  const [{ projectAgentId }] = (await admin.call("list_project_agents", { projectId })).agents;
+  await admin.call("archive_project_agent", { projectAgentId });
+  await page.goto(`${server.url}/settings/folders/app`);
+  const listed = page.waitForResponse(/\/agents/);
+  await press("Change reports of test");
+  await (await listed).finished();
+  await press("Save");
+  await page.getByText("Reports to Shop (SHOP), as admin.").waitFor();
 });
 
 test.skipIf(lacks("chromium"))("so are a workflow's", async () => {

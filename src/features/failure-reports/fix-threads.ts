@@ -1,14 +1,13 @@
 import type { Base } from "#core/base.ts";
-import { AppError, conflict, fail } from "#core/errors.ts";
+import { AppError } from "#core/errors.ts";
 import { isWithin } from "#core/folder-scope.ts";
 import type { MachineServices } from "#features/machines/index.ts";
 import type { ProjectAgent } from "#features/project-agents/tables.ts";
 import type { ProjectServices } from "#features/projects/index.ts";
-import { reaches } from "#features/projects/roles.ts";
 import type { TaskServices } from "#features/tasks/index.ts";
+import { isOpen } from "#features/tasks/readiness.ts";
 import type { Task } from "#features/tasks/tables.ts";
 import { refOf, type TaskAccess } from "#features/tasks/tasks.ts";
-import { closedStatuses } from "#features/tasks/values.ts";
 import type { ThreadServices } from "#features/threads/index.ts";
 import type { UserServices } from "#features/users/index.ts";
 import { codeSpan } from "#lib/markdown.ts";
@@ -97,15 +96,9 @@ export class FixThreads {
   }
 
   private startOn(standby: Standby, access: TaskAccess, failed: Evidence, report: string): Started {
-    const { users, standbys, machines, machineLinks, threads, taskEdits } = this.deps;
+    const { standbys, machines, machineLinks, threads, taskEdits } = this.deps;
     const { id, machineId, agentId, target } = standby;
-    const obstacle = standbys.obstacle(standby);
-    if (obstacle) throw conflict(obstacle);
-    const owner =
-      users.actorFor(standbys.ownerId(standby), `standby ${id}`) ??
-      fail(conflict("the owner no longer exists"));
-    if (!reaches(this.deps.projects.roleOf(owner, standby.projectId), "member"))
-      throw conflict("the owner is no longer a member of the project");
+    const owner = standbys.requireConsent(standby);
 
     const { project, task } = access;
     const refId = refOf(project, task);
@@ -144,7 +137,5 @@ export class FixThreads {
     if (access) comment(this.deps, access, text);
   }
 }
-
-const isOpen = ({ state, status }: Task): boolean => state === "active" && !closedStatuses.includes(status);
 
 const machineOf = (owner: string): string => `the machine of ${codeSpan(owner)}`;

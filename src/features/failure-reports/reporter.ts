@@ -1,5 +1,5 @@
 import type { Base } from "#core/base.ts";
-import { AppError, refusalOf } from "#core/errors.ts";
+import { refusalOf } from "#core/errors.ts";
 import type { Reporting } from "#features/folder-settings/reporting.ts";
 import type { ProjectAgentServices } from "#features/project-agents/index.ts";
 import type { ProjectServices } from "#features/projects/index.ts";
@@ -9,7 +9,6 @@ import type { Task } from "#features/tasks/tables.ts";
 import type { ProjectAccess, TaskAccess } from "#features/tasks/tasks.ts";
 import { closedStatuses } from "#features/tasks/values.ts";
 import { newId } from "#lib/ids.ts";
-import { codeSpan } from "#lib/markdown.ts";
 import { day } from "#lib/time.ts";
 import { comment } from "./comment.ts";
 import { cleared, type Finding, gather, isEvidence } from "./evidence.ts";
@@ -51,18 +50,14 @@ export class Reporter {
       const findings = await gather(this.deps, news);
       return () => this.noteFailure(news, findings);
     }
-    const obstacles = new Map<string, string>();
     for (const report of store.current(news.subject)) {
       const access = endsWith(news, report) && this.taskOf(report, news);
-      if (!access || isClosed(access.task)) continue;
-      await taskHooks.prepare(access, [report.taskId], { status: "Done" }).catch((error) => {
-        if (!(error instanceof AppError)) throw error;
-        obstacles.set(report.id, error.message);
-      });
+      if (access && !isClosed(access.task))
+        await taskHooks.prepare(access, [report.taskId], { status: "Done" });
     }
     return () => {
       for (const report of store.current(news.subject)) {
-        if (endsWith(news, report)) this.notePass(news, report, obstacles.get(report.id));
+        if (endsWith(news, report)) this.notePass(news, report);
       }
     };
   }
@@ -135,7 +130,8 @@ export class Reporter {
     const { task } = access;
     const failures = report.failures + 1;
     const commits = commitsOf(news);
-    const awaitsMerge = commits === report.commits && task.links.some(({ kind }) => kind === "branch");
+    const isUnmoved = commits !== "" && commits === report.commits;
+    const awaitsMerge = isUnmoved && task.links.some(({ kind }) => kind === "branch");
     const reopens = task.status === "Done" && !awaitsMerge;
     if (reopens) taskEdits.update(access, { status: "To Do" });
 
@@ -151,26 +147,22 @@ export class Reporter {
     store.update(report, { state: "failing", failures, commentId, commits, failedAt: news.at });
   }
 
-  private notePass(news: News, report: Report, known: string | undefined): void {
+  private notePass(news: News, report: Report): void {
     const { config, db, store, taskEdits, fixThreads } = this.deps;
     const access = this.taskOf(report, news);
     const isOpen = access && !isClosed(access.task);
     const close = (): unknown => access && db.atomically(() => taskEdits.update(access, { status: "Done" }));
-    const obstacle = isOpen && (known ?? refusalOf(close));
+    const isHeld = isOpen && refusalOf(close) !== null;
     fixThreads.callOff(report);
 
     let { commentId } = report;
     // A held task has heard of a pass already, and needs to hear only that this one closes it.
-    if (access && (report.state === "failing" || (isOpen && !obstacle))) {
-      const sequel = obstacle ? `, but this task stays open: ${codeSpan(obstacle)}` : ".";
-      commentId = this.tell(
-        access,
-        report,
-        headline(news, config.url) + sequel,
-        !obstacle || !report.passedAt,
-      );
+    if (access && (report.state === "failing" || (isOpen && !isHeld))) {
+      // The refusal names folders and files that not everyone in the project may see.
+      const sequel = isHeld ? ", but this task's checks keep it open." : ".";
+      commentId = this.tell(access, report, headline(news, config.url) + sequel, !isHeld || !report.passedAt);
     }
-    store.update(report, { state: obstacle ? "held" : "over", commentId, passedAt: news.at });
+    store.update(report, { state: isHeld ? "held" : "over", commentId, passedAt: news.at });
   }
 
   /** Rewrites the comment that told the latest, unless this deserves one of its own. Gives the comment's ID. */

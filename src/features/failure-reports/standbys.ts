@@ -1,13 +1,14 @@
 import { eq } from "drizzle-orm";
 import type { Actor } from "#core/actor.ts";
 import type { Base } from "#core/base.ts";
-import { conflict, invalid, notFound } from "#core/errors.ts";
+import { conflict, fail, invalid, notFound, refusalOf } from "#core/errors.ts";
 import { seesFolder } from "#core/folder-scope.ts";
 import type { FolderServices } from "#features/folders/index.ts";
 import type { MachineServices } from "#features/machines/index.ts";
 import { owns } from "#features/machines/machines.ts";
 import type { ProjectAgentServices } from "#features/project-agents/index.ts";
 import type { ProjectServices } from "#features/projects/index.ts";
+import { reaches } from "#features/projects/roles.ts";
 import { checkRuntime } from "#features/threads/target.ts";
 import type { UserServices } from "#features/users/index.ts";
 import { newId } from "#lib/ids.ts";
@@ -118,12 +119,19 @@ export class Standbys {
     return this.deps.machines.get(machineId).userId;
   }
 
-  obstacle({ id, agentId, agentPrompt, threadsPerDay }: Standby): string | null {
-    const { projectAgents, store } = this.deps;
+  /** The owner, as whom a thread may start now. Throws why none may. */
+  requireConsent(standby: Standby): Actor {
+    const { users, projects, projectAgents, store } = this.deps;
+    const { id, projectId, agentId, agentPrompt, threadsPerDay } = standby;
+    const owner =
+      users.actorFor(this.ownerId(standby), `standby ${id}`) ?? fail(conflict("the owner no longer exists"));
+    if (!reaches(projects.roleOf(owner, projectId), "member"))
+      throw conflict("the owner is no longer a member of the project");
     if (projectAgents.byId(agentId)?.prompt !== agentPrompt)
-      return "the agent's prompt has changed since the owner agreed";
-    const isSpent = store.threadsToday(id) >= threadsPerDay;
-    return isSpent ? `the owner's limit of ${threadsPerDay} a day is reached` : null;
+      throw conflict("the agent's prompt has changed since the owner agreed");
+    if (store.threadsToday(id) >= threadsPerDay)
+      throw conflict(`the owner's limit of ${threadsPerDay} a day is reached`);
+    return owner;
   }
 
   private isOwn(actor: Actor, standby: Standby): boolean {
@@ -150,7 +158,7 @@ export class Standbys {
       folder,
       threadsPerDay,
       agreedAt,
-      obstacle: this.obstacle(standby),
+      obstacle: refusalOf(() => this.requireConsent(standby)),
       ...(this.isOwn(actor, standby) && { target: { profileId: machineId, ...target } }),
     };
   }

@@ -23,7 +23,9 @@ test("an unmet check holds the task open, says so once, and a later pass closes 
   await pass();
   await pass();
   expect(await statuses()).toEqual(["To Do"]);
-  expect(await comments()).toEqual([expect.stringMatching(/but this task stays open.*"job":"lint"/)]);
+  expect(await comments()).toEqual([
+    expect.stringMatching(/passed.*, but this task's checks keep it open\.$/),
+  ]);
   expect((await admin.call("list_failure_reports", { folder })).reports).toMatchObject([{ state: "held" }]);
 
   await run(0, "", "lint");
@@ -60,6 +62,17 @@ test("a branch that cannot be fetched holds the task too", async () => {
   await pass();
   expect([await statuses(), await comments()]).toEqual([
     ["To Do"],
-    [expect.stringContaining("never pushed")],
+    [expect.stringContaining("keep it open")],
   ]);
+});
+
+test("a held task's comment tells a member nothing of a check that they do not see", async () => {
+  const [{ key, folder, fail, pass, update, member }, hidden] = [await shop(), await shop()];
+  const limited = await member("limited", { folders: [folder] });
+  await fail();
+  await update({ checks: [{ folder: hidden.folder, job: "lint" }] });
+  await pass();
+  const { comments } = await limited.call("list_task_comments", { taskId: `${key}-1` });
+  expect(comments).toHaveLength(1);
+  expect(comments[0].content).not.toContain(`${hidden.folder}/lint`);
 });

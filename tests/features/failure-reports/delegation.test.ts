@@ -69,6 +69,11 @@ test("only the machine's owner agrees, in a browser, for a linked folder, and ot
   expect(standbys).toMatchObject([{ user: "owner", agent: "Fixer", threadsPerDay: 5 }]);
   expect(standbys[0].target).toBeUndefined();
   expect(await admin.refusal("delete_standby", { standbyId })).toStartWith("404");
+
+  await admin.call("remove_project_member", { id: projectId, user: "owner" });
+  expect((await admin.call("list_standbys", { projectId })).standbys[0].obstacle).toContain(
+    "no longer a member",
+  );
 });
 
 test("the owner's limit for a day holds", async () => {

@@ -166,6 +166,17 @@ test("a task that is done on a branch stays so until the folder moves", async ()
   expect(await statuses()).toEqual(["To Do"]);
 });
 
+test("without git nothing tells that the fix has yet to arrive, so such a task opens again", async () => {
+  const { key, dir, projectId, fail, update, statuses } = await shop();
+  rmSync(join(dir, ".git"), { recursive: true });
+  await fail();
+  const link = { kind: "branch", name: "fix" };
+  await admin.call("update_task_link", { projectId, taskId: `${key}-1`, op: "upsert", id: "fix", link });
+  await update({ status: "Done" });
+  await fail();
+  expect(await statuses()).toEqual(["To Do"]);
+});
+
 test("a canceled task hears no more, and the failure after the next pass gets a new one", async () => {
   const { fail, pass, update, statuses, comments } = await shop();
   await fail();

@@ -17,11 +17,15 @@ interface Props {
 
 export function ReportingDialog({ saved, unset, onSave, children, ...props }: Props): ReactNode {
   const [projectId, setProjectId] = useState(saved?.project?.projectId ?? "");
-  const [agentId, setAgentId] = useState(saved?.agent?.projectAgentId ?? "");
+  const [picked, setAgentId] = useState(saved?.agent?.projectAgentId ?? "");
   const projects = useApiAll("GET /api/projects", {}, "projects").data?.projects ?? [];
-  const agents =
-    useApiAll("GET /api/projects/:projectId/agents", { projectId }, "agents", { enabled: projectId !== "" })
-      .data?.agents ?? [];
+  const { data } = useApiAll("GET /api/projects/:projectId/agents", { projectId }, "agents", {
+    enabled: projectId !== "",
+  });
+  const agents = data?.agents ?? [];
+  // The saved agent may have been archived since, and could then be neither kept nor taken off.
+  const isGone = data && !agents.some(({ projectAgentId }) => projectAgentId === picked);
+  const agentId = isGone ? "" : picked;
 
   const projectOptions = projects.map(({ projectId, name, key, role }) => ({
     value: projectId,
