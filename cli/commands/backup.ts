@@ -4,6 +4,7 @@ import { resolveDataDir } from "#config/data-dir.ts";
 import { writeBackup } from "#features/backup/backup.ts";
 import { dataArg } from "../admin/args.ts";
 import { openData } from "../admin/data.ts";
+import { failWhenInterrupted } from "../admin/interrupt.ts";
 import { say } from "../admin/output.ts";
 
 export default defineCommand({
@@ -18,6 +19,7 @@ export default defineCommand({
     const target = isFile
       ? createWriteStream("", { fd: create(file), flush: true })
       : createWriteStream("", { fd: 1 });
+    failWhenInterrupted(target);
     try {
       using data = openData(flag);
       await writeBackup(data.db, resolveDataDir(flag), target);

@@ -5,6 +5,7 @@ import { pieceSize } from "#features/backup/archive.ts";
 import { restoreBackup } from "#features/backup/restore.ts";
 import { dataArg } from "../admin/args.ts";
 import { becomeOwner } from "../admin/data.ts";
+import { failWhenInterrupted } from "../admin/interrupt.ts";
 import { say } from "../admin/output.ts";
 
 export default defineCommand({
@@ -23,6 +24,7 @@ export default defineCommand({
     becomeOwner(existing);
     ensureDataDir(dataDir);
     if (!existing) say(`created the data directory ${dataDir}`);
+    failWhenInterrupted(source);
     await restoreBackup(source, dataDir);
     say(`restored into ${dataDir}`);
   },

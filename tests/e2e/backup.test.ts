@@ -1,13 +1,14 @@
 import { expect, test } from "bun:test";
 import { randomBytes } from "node:crypto";
-import { readdirSync, readFileSync, statSync } from "node:fs";
+import { readdirSync, readFileSync, statSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { scratchPath } from "#config/data-dir.ts";
 import { pieceSize } from "#features/backup/archive.ts";
-import { cli, startBinary } from "#tests/support/binary.ts";
+import { binaryPath, cleanEnv, cli, startBinary } from "#tests/support/binary.ts";
 import { Caller } from "#tests/support/caller.ts";
 import { tempDir, writeFiles } from "#tests/support/files.ts";
 import { ended, startScript, untilOutput } from "#tests/support/runs.ts";
+import { until } from "#tests/support/until.ts";
 
 test("a backup taken under load restores whole, and nothing that was live runs again", async () => {
   await using server = await startBinary();
@@ -74,6 +75,31 @@ test("a file of several pieces comes back byte for byte", async () => {
   await cli(["restore", file, "--data", data]);
   expect(readFileSync(join(data, "runs/large")).equals(content)).toBeTrue();
   expect(statSync(join(data, "runs/empty")).size).toBe(0);
+});
+
+test("Ctrl C leaves nothing of a backup or of a restore", async () => {
+  await using server = await startBinary();
+  const [out, restored] = [tempDir(), tempDir()];
+  async function interrupt(args: string[], hasBegun: () => unknown) {
+    await using child = Bun.spawn([await binaryPath(), ...args], {
+      env: cleanEnv(),
+      stdin: "pipe",
+      stderr: "pipe",
+    });
+    await until(hasBegun);
+    child.kill("SIGINT");
+    expect(await child.stderr.text()).toContain("interrupted");
+    expect(await child.exited).toBe(1);
+  }
+
+  // It takes no room, and minutes to pack.
+  const recording = join(server.dataDir, "runs/huge");
+  await Bun.write(recording, "");
+  truncateSync(recording, 2 ** 36);
+  const file = join(out, "backup.tar.gz");
+  await interrupt(["backup", file, "--data", server.dataDir], () => Bun.file(file).size > 0);
+  await interrupt(["restore", "-", "--data", restored], () => readdirSync(restored).length > 0);
+  for (const dir of [out, join(server.dataDir, "scratch"), restored]) expect(readdirSync(dir)).toEqual([]);
 });
 
 test("a restore replaces nothing, and leaves nothing of a damaged or foreign file", async () => {

@@ -2,10 +2,11 @@ import { expect, test } from "bun:test";
 import { existsSync, readFileSync } from "node:fs";
 import { type AddressInfo, connect, createServer, type Socket } from "node:net";
 import { join } from "node:path";
-import { repository, settled, startConnect } from "#tests/support/agents/connect.ts";
+import { settled, startConnect } from "#tests/support/agents/connect.ts";
 import { isolated } from "#tests/support/agents/isolated.ts";
 import { type Script, startModel, steps } from "#tests/support/agents/model.ts";
 import { cli, startBinary } from "#tests/support/binary.ts";
+import { repository } from "#tests/support/git.ts";
 import { until } from "#tests/support/until.ts";
 import { stalled } from "../agents/turns.ts";
 

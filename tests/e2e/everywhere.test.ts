@@ -1,10 +1,10 @@
 import { afterAll, beforeAll, expect, test } from "bun:test";
 import { basename } from "node:path";
 import type { Page } from "playwright-core";
-import { commitAll } from "#tests/support/agents/connect.ts";
 import { isolated } from "#tests/support/agents/isolated.ts";
 import { startBinary, type TestBinary } from "#tests/support/binary.ts";
 import { expectAccessible, openPage } from "#tests/support/browser.ts";
+import { commitAll } from "#tests/support/git.ts";
 import { startNomad, type TestNomad } from "#tests/support/nomad.ts";
 import { ended } from "#tests/support/runs.ts";
 import { addHost, startSsh, startSshd } from "#tests/support/sshd.ts";

@@ -1,10 +1,10 @@
 import { expect, test } from "bun:test";
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
-import { repository } from "#tests/support/agents/connect.ts";
 import { isolated } from "#tests/support/agents/isolated.ts";
 import { startModel, steps } from "#tests/support/agents/model.ts";
 import { cleanEnv, cli, startBinary } from "#tests/support/binary.ts";
+import { repository } from "#tests/support/git.ts";
 import { tool } from "#tests/support/tools.ts";
 
 const launches = {

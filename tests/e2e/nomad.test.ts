@@ -1,10 +1,10 @@
 import { afterAll, beforeAll, expect, test } from "bun:test";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { commitAll } from "#tests/support/agents/connect.ts";
 import { isolated } from "#tests/support/agents/isolated.ts";
 import { startBinary, type TestBinary } from "#tests/support/binary.ts";
 import type { Json } from "#tests/support/caller.ts";
+import { commitAll } from "#tests/support/git.ts";
 import { filesHolding, processesShowing } from "#tests/support/leaks.ts";
 import { startNomad, type TestNomad } from "#tests/support/nomad.ts";
 import { ended, untilOutput } from "#tests/support/runs.ts";

@@ -1,7 +1,7 @@
 import { afterAll, expect, test } from "bun:test";
 import { join } from "node:path";
 import { startBinary } from "#tests/support/binary.ts";
-import { tempDir } from "#tests/support/files.ts";
+import { git, repository } from "#tests/support/git.ts";
 import { ended, untilOutput } from "#tests/support/runs.ts";
 
 const server = await startBinary({
@@ -21,14 +21,9 @@ afterAll(() => server[Symbol.asyncDispose]());
 const { admin } = server;
 
 test("the git skill runs over MCP in a fresh checkout, and pulls only what fast-forwards", async () => {
-  const origin = tempDir({ "README.md": "text" });
+  const origin = repository();
   const checkout = join(server.workspace, "checkout");
-  const git = (cwd, ...args) =>
-    Bun.$`git -c user.name=author -c user.email=author@example.com ${args}`.cwd(cwd).env(server.env).quiet();
-  await git(origin, "init", "-b", "main");
-  await git(origin, "add", ".");
-  await git(origin, "commit", "-m", "First");
-  await git(origin, "clone", ".", checkout);
+  git(origin, "clone", ".", checkout);
   const { tool } = await server.user("agent", { role: "runner", mcp: true }).mcp();
   const run = (job) => tool("run_job", { folder: "checkout", job, wait: 50 });
 
@@ -36,11 +31,11 @@ test("the git skill runs over MCP in a fresh checkout, and pulls only what fast-
     state: "ok",
     output: expect.stringContaining("On branch main"),
   });
-  await git(origin, "commit", "--allow-empty", "-m", "Second");
+  git(origin, "commit", "--allow-empty", "-m", "Second");
   for (const job of ["@git:fetch", "@git:diff", "@git:pull"]) expect((await run(job)).state).toBe("ok");
   expect((await run("@git:log")).output).toContain("Second");
 
-  for (const dir of [origin, checkout]) await git(dir, "commit", "--allow-empty", "-m", dir);
+  for (const dir of [origin, checkout]) git(dir, "commit", "--allow-empty", "-m", dir);
   expect((await run("@git:pull")).state).toBe("failed");
 });
 

@@ -2,13 +2,14 @@
 import { expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { git, repository, settled, startConnect } from "#tests/support/agents/connect.ts";
+import { settled, startConnect } from "#tests/support/agents/connect.ts";
 import { isolated } from "#tests/support/agents/isolated.ts";
 import { type Reply, startModel, steps } from "#tests/support/agents/model.ts";
 import { startBinary } from "#tests/support/binary.ts";
 import { openPage } from "#tests/support/browser.ts";
 import type { Json } from "#tests/support/caller.ts";
 import { tempDir, writeFiles } from "#tests/support/files.ts";
+import { git, repository } from "#tests/support/git.ts";
 import { until } from "#tests/support/until.ts";
 
 const shop = {

@@ -1,11 +1,12 @@
 import { afterAll, beforeAll, expect, test } from "bun:test";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { git, settled, startConnect } from "#tests/support/agents/connect.ts";
+import { settled, startConnect } from "#tests/support/agents/connect.ts";
 import { isolated } from "#tests/support/agents/isolated.ts";
 import { type Script, startModel, steps, type TestModel } from "#tests/support/agents/model.ts";
 import { startBinary, type TestBinary } from "#tests/support/binary.ts";
 import type { Json } from "#tests/support/caller.ts";
+import { git } from "#tests/support/git.ts";
 import { until } from "#tests/support/until.ts";
 
 const texts = (messages: Json[]) => messages.map(({ text, errorMessage }) => errorMessage ?? text);

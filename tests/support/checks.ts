@@ -1,14 +1,12 @@
 import { join } from "node:path";
 import type { Caller } from "./caller.ts";
 import { type Files, tempDir, writeFiles } from "./files.ts";
+import { git as gitIn } from "./git.ts";
 import type { UserOptions } from "./people.ts";
 
-const env = { PATH: process.env.PATH, GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1" };
-
 /** A git checkout that a test works in. */
-export function checkout(dir: string) {
-  const git = async (...args: string[]) =>
-    (await Bun.$`git -c user.name=t -c user.email=t@example.com ${args}`.cwd(dir).env(env).text()).trim();
+function checkout(dir: string) {
+  const git = async (...args: string[]) => gitIn(dir, ...args);
   return {
     dir,
     git,

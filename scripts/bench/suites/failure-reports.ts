@@ -1,6 +1,6 @@
-import { git } from "#tests/support/agents/connect.ts";
 import { startBinary, type TestBinary } from "#tests/support/binary.ts";
 import type { Json } from "#tests/support/caller.ts";
+import { git } from "#tests/support/git.ts";
 import { ended } from "#tests/support/runs.ts";
 import { until } from "#tests/support/until.ts";
 import { median, medianTime, sample } from "../measure.ts";

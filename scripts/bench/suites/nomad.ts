@@ -1,6 +1,6 @@
-import { commitAll } from "#tests/support/agents/connect.ts";
 import { startBinary, type TestBinary } from "#tests/support/binary.ts";
 import type { Json } from "#tests/support/caller.ts";
+import { commitAll } from "#tests/support/git.ts";
 import { startNomad, type TestNomad } from "#tests/support/nomad.ts";
 import { until } from "#tests/support/until.ts";
 import { apiP99, cpuTime, median, timeOnce } from "../measure.ts";

@@ -1,10 +1,11 @@
 import { readdirSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
-import { repository, startConnect } from "#tests/support/agents/connect.ts";
+import { startConnect } from "#tests/support/agents/connect.ts";
 import { binaryPath, cleanEnv } from "#tests/support/binary.ts";
 import { openChannel } from "#tests/support/channel.ts";
 import { runDemo } from "#tests/support/demo.ts";
 import { tempDir } from "#tests/support/files.ts";
+import { repository } from "#tests/support/git.ts";
 import { password } from "#tests/support/people.ts";
 import { root } from "../../build.ts";
 import { median, timeOnce } from "../measure.ts";

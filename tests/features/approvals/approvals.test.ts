@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test";
 import type { Caller } from "#tests/support/caller.ts";
 import { writeFiles } from "#tests/support/files.ts";
+import { git } from "#tests/support/git.ts";
 import { ended, startScript } from "#tests/support/runs.ts";
 import { startServer } from "#tests/support/server.ts";
 import { until } from "#tests/support/until.ts";
@@ -21,11 +22,9 @@ async function start() {
       "app/tool": script("tool"),
     },
   });
-  const commit = () =>
-    Bun.$`git init -q && git -c user.name=t -c user.email=t@example.com commit -q --allow-empty -m next`.cwd(
-      server.workspace,
-    );
-  await commit();
+  const commit = () => git(server.workspace, "commit", "--allow-empty", "-m", "next");
+  git(server.workspace, "init");
+  commit();
   await server.admin.call("update_folder_settings", { folder: "app", jobs: { deploy: { approval: true } } });
   const asker = server.user("asker", { role: "runner", policy: { shell: true, "folder/edit": true } });
   server.user("approver", { role: "runner" });
@@ -78,14 +77,14 @@ test("a new commit or a changed file voids a request, also while it is queued", 
   await using server = await start();
   const { admin, asker, approver } = server;
   const first = await asker.call("run_job", deploy);
-  await server.commit();
+  server.commit();
   expect(await approver.refusal("approve_run", { id: first.id })).toStartWith("409 the commit has changed");
   expect((await ended(admin, first)).state).toBe("stopped");
 
   // Asking again is all that it takes, as an agent cannot stop its old request.
   const old = await asker.call("run_job", deploy);
   expect(await asker.refusal("run_job", deploy)).toContain("already has a live run");
-  await server.commit();
+  server.commit();
   const renewed = await asker.call("run_job", deploy);
   expect(await ended(admin, old)).toMatchObject({
     state: "stopped",

@@ -1,7 +1,7 @@
 import { expect, spyOn, test } from "bun:test";
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { git } from "#tests/support/agents/connect.ts";
+import { git } from "#tests/support/git.ts";
 import { ended } from "#tests/support/runs.ts";
 import { until } from "#tests/support/until.ts";
 import { startShops } from "./shop.ts";

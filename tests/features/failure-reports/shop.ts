@@ -1,8 +1,8 @@
 import { afterAll } from "bun:test";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { git } from "#tests/support/agents/connect.ts";
 import type { Json } from "#tests/support/caller.ts";
+import { git } from "#tests/support/git.ts";
 import { ended } from "#tests/support/runs.ts";
 import { startServer } from "#tests/support/server.ts";
 import { until } from "#tests/support/until.ts";

@@ -2,6 +2,7 @@ import { afterAll, expect, test } from "bun:test";
 import { existsSync, symlinkSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { tempDir, writeFiles } from "#tests/support/files.ts";
+import { git } from "#tests/support/git.ts";
 import { startServer } from "#tests/support/server.ts";
 
 const server = await startServer({
@@ -25,12 +26,9 @@ const limited = server.user("limited", { folders: ["app"] });
 function repository(name, files) {
   const dir = join(server.workspace, name);
   writeFiles(dir, files);
-  const env = { PATH: process.env.PATH, GIT_CONFIG_GLOBAL: "/dev/null" };
-  const git = (...args) =>
-    Bun.$`git -c user.name=author -c user.email=author@example.com ${args}`.cwd(dir).env(env).quiet();
   return {
     dir,
-    git,
+    git: (...args) => git(dir, ...args),
     state: async (inside) => (await viewer.call("get_folder_git", { folder: name, dir: inside })).git,
   };
 }
@@ -67,13 +65,13 @@ test("shows the files that define jobs, and no others", async () => {
 test("tells a repository's branch, commit and changes", async () => {
   expect(await viewer.call("get_folder_git", { folder: "app" })).toEqual({ git: null });
   const { dir, git, state } = repository("repo", { "a.txt": "a", "sub/b.txt": "b" });
-  await git("init", "-b", "main");
+  git("init", "-b", "main");
   expect(await state()).toMatchObject({ branch: "main", commit: null, changed: 0, untracked: 2 });
 
-  await git("add", ".");
-  await git("commit", "-m", "First");
-  await git("checkout", "--track", "-b", "work", "main");
-  await git("commit", "--allow-empty", "-m", "Second");
+  git("add", ".");
+  git("commit", "-m", "First");
+  git("checkout", "--track", "-b", "work", "main");
+  git("commit", "--allow-empty", "-m", "Second");
   writeFiles(dir, {
     "a.txt": "changed",
     "sub/new.txt": "",
@@ -82,7 +80,7 @@ test("tells a repository's branch, commit and changes", async () => {
   });
   expect(await state()).toMatchObject({
     branch: "work",
-    commit: { subject: "Second", author: "author", time: expect.stringMatching(/^20/) },
+    commit: { subject: "Second", author: "Test", time: expect.stringMatching(/^20/) },
     upstream: "main",
     ahead: 1,
     behind: 0,
@@ -90,24 +88,24 @@ test("tells a repository's branch, commit and changes", async () => {
     untracked: 1,
   });
   expect(await state("sub")).toMatchObject({ changed: 0, untracked: 1 });
-  await git("checkout", "--detach");
+  git("checkout", "--detach");
   expect(await state()).toMatchObject({ branch: null, upstream: null, changed: 1 });
 });
 
 test("git starts none of the programs that a repository configures", async () => {
   const { dir, git, state } = repository("configured", { "a.txt": "a", ".gitattributes": "* filter=mark\n" });
-  await git("init");
-  await git("add", ".");
-  await git("commit", "-m", "First");
+  git("init");
+  git("add", ".");
+  git("commit", "-m", "First");
   const marker = join(tempDir(), "ran");
   const program = `#!/bin/sh\ntouch ${marker}\ncat\n`;
   writeFiles(dir, { ".git/mark": program, ".git/hooks/post-index-change": program });
   for (const key of ["filter.mark.clean", "core.fsmonitor", "core.pager"])
-    await git("config", key, join(dir, ".git/mark"));
+    git("config", key, join(dir, ".git/mark"));
   utimesSync(join(dir, "a.txt"), 1, 1);
 
   expect(await state()).toMatchObject({ changed: 0 });
   expect(existsSync(marker)).toBe(false);
-  await git("-c", "core.fsmonitor=false", "status");
+  git("-c", "core.fsmonitor=false", "status");
   expect(existsSync(marker)).toBe(true);
 });

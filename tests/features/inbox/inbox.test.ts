@@ -3,6 +3,7 @@ import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { connectMachine } from "#tests/support/agents/machine.ts";
 import type { Caller, Json } from "#tests/support/caller.ts";
+import { ended } from "#tests/support/runs.ts";
 import { startTracker } from "#tests/support/tracker.ts";
 import { until } from "#tests/support/until.ts";
 
@@ -158,6 +159,17 @@ describe("failed runs", () => {
     mendJobs("api");
     await run(eve, "api");
     expect(await items(dan, "failures")).toEqual([]);
+  });
+
+  test("a schedule's failure goes to its owner, and a one-off script's to nobody", async () => {
+    const sam = server.user("sam", { role: "runner", policy: { shell: true } });
+    breakJobs("api");
+    const oneOff = await sam.call("start_run", { folder: "api", job: "@script", args: ["false"] });
+    expect((await ended(sam, oneOff)).state).toBe("failed");
+    const { id } = await sam.call("create_schedule", { folder: "api", job: "test", cron: "* * * * * *" });
+    await until(async () => (await items(sam, "failures")).length > 0);
+    await admin.call("delete_schedule", { id });
+    expect(await titles(sam, "failures")).toEqual(["api/test"]);
   });
 
   test("a workflow's failure stands for its steps'; both kinds go with the right to see them", async () => {

@@ -5,8 +5,8 @@ import { parsePatch } from "diff";
 import { Checkouts } from "#features/machines/connect/checkouts.ts";
 import { diffOf } from "#features/machines/connect/diff.ts";
 import { cutMark } from "#features/machines/protocol.ts";
-import { git, repository } from "#tests/support/agents/connect.ts";
 import { tempDir, writeFiles } from "#tests/support/files.ts";
+import { git, repository } from "#tests/support/git.ts";
 
 function offered(dir = repository()) {
   const checkouts = new Checkouts([dir], tempDir());

@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, describe, expect, test } from "bun:test";
 import { parseConstraint } from "#features/nomad/job-spec.ts";
-import { commitAll } from "#tests/support/agents/connect.ts";
 import type { Json } from "#tests/support/caller.ts";
+import { commitAll } from "#tests/support/git.ts";
 import { filesHolding } from "#tests/support/leaks.ts";
 import { ended } from "#tests/support/runs.ts";
 import { startServer, type TestServer } from "#tests/support/server.ts";

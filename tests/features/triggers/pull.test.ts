@@ -1,8 +1,8 @@
 import { expect, test } from "bun:test";
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { git } from "#tests/support/agents/connect.ts";
 import { type Files, tempDir, writeFiles } from "#tests/support/files.ts";
+import { git } from "#tests/support/git.ts";
 import { ended } from "#tests/support/runs.ts";
 import { startServer } from "#tests/support/server.ts";
 import { until } from "#tests/support/until.ts";
