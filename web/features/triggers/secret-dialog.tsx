@@ -16,7 +16,9 @@ export function showSecret({ sender, hookUrl, secret }: TriggerWithSecret): void
       <Stack>
         <CopyField label="Link" value={hookUrl} />
         <CopyField label="Secret" value={secret} hint="It is shown only this once." />
-        {sender === "generic" && <CopyField label="Example" value={example(hookUrl)} />}
+        {sender === "generic" && (
+          <CopyField label="Example" value={example(hookUrl)} hint="Set SECRET to the secret first." />
+        )}
         <Inline>
           <Spacer />
           <Button variant="primary" onClick={close}>

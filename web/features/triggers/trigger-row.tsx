@@ -21,12 +21,13 @@ export function DeliveryState({ delivery: { state, runState } }: { delivery: Del
 export function TriggerRow({ trigger }: { trigger: Trigger }): ReactNode {
   const { id, sender, events, branches, lastDelivery, refusals } = trigger;
   const update = useAction("PATCH /api/triggers/:id");
+  const named = events.map((event) => (event === "*" ? "every event" : event)).join(", ");
   const time = refusals?.lastAt ?? lastDelivery?.receivedAt;
   return (
     <TargetRow
       target={trigger}
       href={`/triggers/${id}`}
-      cause={[senders[sender].label, events.join(", "), branches.join(", ")].filter(Boolean).join(" · ")}
+      cause={[senders[sender].label, named, branches.join(", ")].filter(Boolean).join(" · ")}
       state={
         refusals ? (
           <StateBadge plain state="refused" tone="danger" icon={CircleX} />
