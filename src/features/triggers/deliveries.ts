@@ -20,6 +20,9 @@ const mostRepeats = 99;
 /** What puts a delivery at the end of its trigger's line. */
 export const inLine = () => ({ state: "waiting", turn: newId(), reason: null, pullRunId: null }) as const;
 
+/** Works on another thread. Committing megabytes as they came would hold up every request. */
+export const pack = (payload: Buffer): Promise<Buffer> => Bun.zstdCompress(payload);
+
 function prepare(db: Db) {
   const isIt = eq(deliveries.id, sql.placeholder("id"));
   const ofTrigger = eq(deliveries.triggerId, sql.placeholder("triggerId"));
@@ -124,7 +127,8 @@ export class Deliveries {
   }
 
   payloadOf(id: string): Buffer {
-    return this.queries().payload.get({ id })?.body ?? Buffer.alloc(0);
+    const packed = this.queries().payload.get({ id })?.body;
+    return packed ? Bun.zstdDecompressSync(packed) : Buffer.alloc(0);
   }
 
   /** The ID of the delivery that came with any of the fingerprints. It may have left the log. */
@@ -146,8 +150,8 @@ export class Deliveries {
     this.changed(trigger, row);
   }
 
-  keepPayload(deliveryId: string, body: Buffer): void {
-    this.queries().addPayload.run({ deliveryId, body });
+  keepPayload(deliveryId: string, packed: Buffer): void {
+    this.queries().addPayload.run({ deliveryId, body: packed });
   }
 
   update(trigger: TriggerRow, row: DeliveryRow): void {

@@ -5,7 +5,7 @@ import { kibibyte, mebibyte } from "#lib/bytes.ts";
 import { newId } from "#lib/ids.ts";
 import { RateLimit } from "#lib/rate-limit.ts";
 import { now } from "#lib/time.ts";
-import { type Deliveries, inLine } from "./deliveries.ts";
+import { type Deliveries, inLine, pack } from "./deliveries.ts";
 import type { Dispatcher } from "./dispatcher.ts";
 import { readEvent } from "./events.ts";
 import { whyIgnored } from "./filter.ts";
@@ -24,6 +24,12 @@ export interface Refusals {
   count: number;
   lastAt: string;
   lastReason: string;
+}
+
+interface Verified extends Posted {
+  fingerprints: string[];
+  /** The payload as it is stored. */
+  packed: Buffer;
 }
 
 interface Deps extends Base {
@@ -62,7 +68,8 @@ export class Intake {
       const trigger = store.require(null, id);
       const posted = { headers, body, payload: payloadOf(body) };
       const fingerprints = verify(trigger.sender, store.secretOf(trigger), posted);
-      const receipt = db.atomically(() => this.take(trigger, posted, fingerprints));
+      const verified = { ...posted, fingerprints, packed: await pack(posted.payload) };
+      const receipt = db.atomically(() => this.take(store.require(null, id), verified));
       this.refusals.delete(id);
       return receipt;
     } catch (error) {
@@ -72,9 +79,9 @@ export class Intake {
   }
 
   /** The fingerprints commit with the delivery, so after any crash it is either known or was never taken. */
-  private take(trigger: TriggerRow, posted: Posted, fingerprints: string[]): Receipt {
+  private take(trigger: TriggerRow, posted: Verified): Receipt {
     const { deliveries } = this.deps;
-    const firstId = deliveries.firstWith(trigger.id, fingerprints);
+    const firstId = deliveries.firstWith(trigger.id, posted.fingerprints);
     if (firstId) return this.takeAgain(trigger, posted, firstId);
 
     if (this.taken.isSpent(trigger.id))
@@ -96,11 +103,11 @@ export class Intake {
       event,
       ...(!reason && inLine()),
     };
-    deliveries.add(trigger, row, fingerprints);
+    deliveries.add(trigger, row, posted.fingerprints);
     return reason ? { deliveryId: row.id, state: "ignored", reason } : this.dispatch(row, posted);
   }
 
-  private takeAgain(trigger: TriggerRow, posted: Posted, deliveryId: string): Receipt {
+  private takeAgain(trigger: TriggerRow, posted: Verified, deliveryId: string): Receipt {
     const { deliveries } = this.deps;
     const first = deliveries.byId(deliveryId);
     // Whoever has mended a filter presses Redeliver, and nothing has run yet.
@@ -113,11 +120,11 @@ export class Intake {
     return { deliveryId, state: "duplicate", reason: "a delivery with this ID or payload has come before" };
   }
 
-  private dispatch(row: DeliveryRow, { payload }: Posted): Receipt {
+  private dispatch(row: DeliveryRow, { packed }: Verified): Receipt {
     const { deliveries, dispatcher } = this.deps;
     if (deliveries.countInLine(row.triggerId) > longestLine)
       throw rateLimited(`${longestLine} deliveries are waiting for this trigger's runs already`);
-    deliveries.keepPayload(row.id, payload);
+    deliveries.keepPayload(row.id, packed);
     dispatcher.advance();
     const { state, reason } = deliveries.byId(row.id) ?? row;
     return { deliveryId: row.id, state, reason };

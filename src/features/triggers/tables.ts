@@ -51,6 +51,7 @@ export type DeliveryRow = typeof deliveries.$inferSelect;
 
 export const payloads = sqliteTable("trigger_payloads", {
   deliveryId: text().primaryKey(),
+  /** Compressed with Zstandard. */
   body: blob({ mode: "buffer" }).notNull(),
 });
 

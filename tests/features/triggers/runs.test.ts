@@ -37,6 +37,19 @@ test("a push runs the job as the trigger's editor, with its values as variables 
   });
 });
 
+test("a large payload and an empty one reach the job whole, and take little room", async () => {
+  await using server = await start();
+  const { admin } = server;
+  const args = ['wc -c < "$TASK_UI_TRIGGER_PAYLOAD"'];
+  const hook = await admin.call("create_trigger", github("@script", { sender: "generic", args }));
+  for (const payload of ["café\n".repeat(800_000), ""]) {
+    const { runId } = await settled(admin, hook, await deliver(hook, payload));
+    expect((await ended(admin, { id: runId })).output.trim()).toBe(String(Buffer.byteLength(payload)));
+  }
+  const stored = server.services.db.$client.query("SELECT sum(length(body)) FROM trigger_payloads");
+  expect(stored.values()[0]?.[0]).toBeLessThan(100_000);
+});
+
 test("a branch's name never becomes code, even where make pastes it into a command", async () => {
   await using server = await start();
   const hook = await server.admin.call("create_trigger", github("paste", { branches: ["*"] }));
