@@ -67,6 +67,11 @@ describe.skipIf(lacks("chromium"))("in the browser", async () => {
     await page.getByText("No mentions").waitFor();
     await page.getByRole("button", { name: "Undo" }).tap();
     await page.locator("[data-row-link]").nth(11).waitFor();
+
+    await page.goto(`${server.url}/inbox/tasks`);
+    await page.getByText("You have no open tasks").waitFor();
+    const tab = page.getByRole("link", { name: "My tasks" });
+    expect(await tab.evaluate((link) => link.getBoundingClientRect().right <= innerWidth)).toBe(true);
   });
 
   test("a mention opens at its comment, far down a task or in a resolved thread", async () => {

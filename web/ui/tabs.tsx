@@ -2,6 +2,7 @@ import { Tabs as Base } from "@base-ui/react/tabs";
 import type { LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link, useLocation } from "wouter";
+import { reveal } from "./reveal.ts";
 import styles from "./tabs.module.css";
 
 interface Tab {
@@ -59,6 +60,7 @@ export function LinkTabs({
       {tabs.map((tab) => (
         <Link
           key={tab.href}
+          ref={tab === current ? reveal : undefined}
           href={tab.href}
           className={styles.tab}
           aria-current={tab === current ? "page" : undefined}

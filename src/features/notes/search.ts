@@ -139,9 +139,12 @@ function wordsIn(typed: string): string[] {
   return [...new Set(typed.match(/[\p{L}\p{N}][\p{L}\p{N}\p{M}]*/gu))];
 }
 
-/** The `seq` of the text by which `search` found the thread. Words are cut to what the index answers at once. */
+/** The `seq` of the text by which `search` found the thread. A few words, cut to an indexed length, are quick. */
 export function foundText(db: Db, { seq, kind }: Thread, search: string): number {
-  const starts = wordsIn(search).map((word) => `"${[...word].slice(0, indexedPrefix).join("")}"*`);
+  const longest = wordsIn(search)
+    .sort((a, b) => b.length - a.length)
+    .slice(0, 3);
+  const starts = longest.map((word) => `"${[...word].slice(0, indexedPrefix).join("")}"*`);
   const first = db.$client.query<{ rowid: number }, [string, number, number]>(
     `SELECT rowid FROM ${kind}_text WHERE ${kind}_text MATCH ?
       AND rowid BETWEEN CAST(? AS INTEGER) AND CAST(? AS INTEGER) ORDER BY rowid LIMIT 1`,
