@@ -69,9 +69,11 @@ export interface NomadAddress {
   node: string;
 }
 
-/** A commit to check out there. The checkout takes the place of `root` in the command and its directory. */
+/** A commit to check out there. */
 export interface Source {
   root: string;
+  /** Stands for the checkout's path, which only the far side knows, in the command and its directory. */
+  mark: string;
   commit: string;
   /** How to call git here so that it runs nothing of the repository's. */
   git: { cmd: string[]; env: Record<string, string | undefined> };
@@ -81,6 +83,9 @@ export type Ending = "stopped" | "killed" | "timeout";
 
 /** One JSON line each, to the control socket. The supervisor sends a byte back whenever the recording grows. */
 export type Order = { key: string } | { input: string } | { resize: TerminalSize } | { end: Ending };
+
+/** The exit code after SIGKILL. */
+export const killedCode = 137;
 
 export interface Exit {
   /** As a shell reports it: 128 plus the number of a fatal signal. */

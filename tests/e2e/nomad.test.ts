@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from "bun:test";
-import { writeFileSync } from "node:fs";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { isolated } from "#tests/support/agents/isolated.ts";
 import { startBinary, type TestBinary } from "#tests/support/binary.ts";
@@ -29,7 +29,10 @@ const files = {
   "app/scripts/stubborn": sh("trap '' TERM; setsid sleep 7392 & echo ready; sleep 7392"),
   "app/scripts/linger": sh("trap '' HUP; sleep 7393 & seq 50000"),
   "app/scripts/gpu": sh("true"),
-  "app/atkins.yml": "jobs:\n  pipe:\n    steps:\n      - run: cat data.txt\n",
+  "app/scripts/doomed": sh("kill -KILL $$"),
+  "app/atkins.yml": `vars:\n  file: none\njobs:\n  pipe:\n    steps:\n      - run: cat data.txt; echo \${{ file }}\n`,
+  ".atkins/skills/shared.yml":
+    "when:\n  files: [.gitmodules]\njobs:\n  hello:\n    steps:\n      - run: echo hello\n",
 };
 
 isolated(import.meta.path, ["nomad"], () => {
@@ -72,7 +75,16 @@ isolated(import.meta.path, ["nomad"], () => {
   });
 
   test("arguments stay arguments, and the exit code comes back", async () => {
-    const args = ["a b", "$(touch x)", "it's", "", `\${NOMAD_ALLOC_ID}`, "`id`;*", "é\\n"];
+    const args = [
+      "a b",
+      "$(touch x)",
+      "it's",
+      "",
+      `\${NOMAD_ALLOC_ID}`,
+      "`id`;*",
+      "é\\n",
+      `${server.workspace}/app`,
+    ];
     const run = await finish("args", { args });
     expect(run).toMatchObject({
       state: "failed",
@@ -83,7 +95,29 @@ isolated(import.meta.path, ["nomad"], () => {
   });
 
   test("an atkins pipeline runs there, with the node's own task-ui", async () => {
-    expect((await finish("pipe")).output).toContain("committed");
+    const file = `${server.workspace}/app/data.txt`;
+    expect((await finish("pipe", { args: [`file=${file}`] })).output).toContain(`committed\n${file}`);
+  });
+
+  test("a folder that is a repository of its own gets that alone, and is told what it lacks", async () => {
+    const folder = "app/inner";
+    const dir = join(server.workspace, folder);
+    const own = {
+      "scripts/list.sh": "echo *\n",
+      ".gitmodules": "[submodule]\n",
+      ".gitattributes": "*.png filter=lfs\n",
+    };
+    mkdirSync(join(dir, "scripts"), { recursive: true });
+    for (const [name, text] of Object.entries(own)) writeFileSync(join(dir, name), text, { mode: 0o755 });
+    commitAll(dir);
+    expect(await ended(server.admin, await until(() => start("list.sh", { folder })))).toMatchObject({
+      output: "scripts",
+      notices: [expect.stringContaining("submodules"), expect.stringContaining("Git LFS files")],
+    });
+    expect((await finish("@shared:hello", { folder })).error).toMatch(
+      /needs \S+shared.yml, which is outside it/,
+    );
+    rmSync(dir, { recursive: true });
   });
 
   test("the terminal takes input and sizes, also after the server has been killed", async () => {
@@ -177,14 +211,26 @@ isolated(import.meta.path, ["nomad"], () => {
     });
   });
 
-  test("no more than runsAtOnce go, and the next follows", async () => {
+  test("a run that is killed on its node says what may have done it", async () => {
+    const run = await start("tree");
+    await untilOutput(server.admin, run, "ready");
+    await nomad.api("DELETE", `job/task-ui-${run.id}`);
+    expect((await ended(server.admin, run)).notices?.join()).toContain("Nomad stopped its allocation");
+    expect((await finish("doomed")).notices?.join()).toContain("more than its 200 MiB");
+  });
+
+  test("no more than runsAtOnce go, and the others follow in order", async () => {
     await call("update_nomad_settings", { runsAtOnce: 1 });
     const first = await start("tree");
     await untilOutput(server.admin, first, "ready");
     const second = await start("where");
     await waitsBecause(second, "already go there at once");
+    const third = await start("args");
+    await waitsBecause(third, "already go there at once");
+    await finish("@script", { args: ["true"] });
     await call("stop_run", { id: first.id });
-    expect((await ended(server.admin, second)).state).toBe("ok");
+    const { state, endedAt } = await ended(server.admin, second);
+    expect([state, endedAt <= (await ended(server.admin, third)).startedAt]).toEqual(["ok", true]);
     await call("update_nomad_settings", { runsAtOnce: 30 });
   });
 
@@ -194,6 +240,16 @@ isolated(import.meta.path, ["nomad"], () => {
     await waitsBecause(run, "Nomad refused the token");
     await call("update_nomad_settings", { token: nomad.token });
     expect((await ended(server.admin, run)).state).toBe("ok");
+  });
+
+  test("a token that may not enter allocations is told what it needs", async () => {
+    const Rules = 'namespace "default" { capabilities = ["submit-job", "read-job"] }';
+    await nomad.api("POST", "acl/policy/weak", { Name: "weak", Rules });
+    const { SecretID } = await nomad.api("POST", "acl/token", { Type: "client", Policies: ["weak"] });
+    await call("update_nomad_settings", { token: SecretID });
+    const { error } = await finish("where");
+    await call("update_nomad_settings", { token: nomad.token });
+    expect(error).toContain("it needs alloc-exec");
   });
 
   test("while Nomad is away a running run is interrupted and a new one waits; then all is cleared up", async () => {

@@ -6,14 +6,15 @@ import type { ResolvedJob } from "#features/folders/types.ts";
 import type { RunServices } from "#features/runs/index.ts";
 import { liveRuns, type RunRow } from "#features/runs/tables.ts";
 import type { Launch, RunEnding, RunSite, StartOptions } from "#features/runs/types.ts";
-import { selfCommand } from "#lib/self.ts";
+import { killedCode } from "#supervisor/protocol.ts";
 import { type NomadApi, Setback } from "./api.ts";
 import { Changes } from "./changes.ts";
 import { jobIdOf, jobSpec, taskName } from "./job-spec.ts";
 import type { Placements } from "./placements.ts";
+import { relocate } from "./relocate.ts";
 import type { NomadSettings } from "./settings.ts";
 import { sourceOf } from "./source.ts";
-import { standingOf } from "./standing.ts";
+import { standingOf, whyEnded } from "./standing.ts";
 import type { Sweeper } from "./sweeper.ts";
 import { type NomadRun, nomadRuns } from "./tables.ts";
 
@@ -35,10 +36,7 @@ export class NomadSite implements RunSite {
       this.registered.clear();
       this.changes.restart();
     });
-    deps.runs.onEnd(() => {
-      const [next] = this.inLine;
-      if (next && this.inLine.delete(next)) this.changes.wake(jobIdOf(next));
-    });
+    deps.runs.onEnd(() => this.wakeFirstInLine());
   }
 
   takes(target: ResolvedJob, { origin }: StartOptions): boolean {
@@ -65,26 +63,32 @@ export class NomadSite implements RunSite {
       }
     } finally {
       this.registered.delete(run.id);
-      this.inLine.delete(run.id);
+      this.leaveLine(run.id);
     }
   }
 
   async prepare(launch: Launch): Promise<void> {
-    const { run, cwd, command } = launch;
+    const { run, cwd } = launch;
     const { allocationId, node } = this.require(run.id);
     const { source, hasLocalChanges } = await sourceOf(cwd, this.deps.config.dataDir);
+    Object.assign(launch, relocate(launch, source));
     this.update(run.id, { commitId: source.commit, hasLocalChanges });
 
     const { url, token, tls } = this.deps.settings.connection();
     const exec = url(`client/allocation/${allocationId}/exec?task=${taskName}`);
     launch.far = { line: { kind: "nomad", url: exec, token, tls, node: String(node) }, source };
-    // An atkins pipeline is run by task-ui itself, so the node needs its own copy.
-    const self = selfCommand();
-    if (command[0] === self[0]) launch.command = ["task-ui", ...command.slice(self.length)];
   }
 
-  finish({ run, notice }: RunEnding): void {
-    const { hasLocalChanges, commitId } = this.require(run.id);
+  async finish({ run, notice }: RunEnding): Promise<void> {
+    const { allocationId, needs, hasLocalChanges, commitId } = this.require(run.id);
+    // All that the supervisor sees of Nomad's doing is that its processes have gone.
+    const wasKilled = run.state === "failed" && run.exitCode === killedCode && !run.error;
+    if (allocationId && (wasKilled || run.state === "interrupted")) {
+      const reason = await whyEnded(this.deps.api, allocationId);
+      if (reason) notice(reason);
+      else if (wasKilled)
+        notice(`It was killed, perhaps for taking more than its ${needs.memory} MiB of memory.`);
+    }
     void this.deps.sweeper.release(run.id);
     if (hasLocalChanges)
       notice(`This ran commit ${commitId?.slice(0, 12)} on Nomad, without the folder's uncommitted changes.`);
@@ -103,6 +107,7 @@ export class NomadSite implements RunSite {
       this.registered.add(run.id);
     }
     const standing = await standingOf(api, jobId, signal);
+    if (standing.is !== "placed") this.leaveLine(run.id);
     if (standing.is === "over") throw conflict(`the run never began: ${standing.reason}`);
     if (standing.is === "waiting" && standing.reason) report(standing.reason);
     if (standing.is === "void") {
@@ -112,13 +117,23 @@ export class NomadSite implements RunSite {
     if (standing.is !== "placed") return false;
 
     const { runsAtOnce } = settings.view();
-    if (this.goingBeside(run.id) >= runsAtOnce) {
-      this.inLine.add(run.id);
+    const ahead = [...this.inLine.add(run.id)].indexOf(run.id);
+    if (this.goingBeside(run.id) + ahead >= runsAtOnce) {
       report(`It has its place on Nomad, and waits because ${runsAtOnce} runs already go there at once`);
       return false;
     }
     this.update(run.id, { allocationId: standing.allocationId, node: standing.node });
+    this.leaveLine(run.id);
     return true;
+  }
+
+  private leaveLine(runId: string): void {
+    if (this.inLine.delete(runId)) this.wakeFirstInLine();
+  }
+
+  private wakeFirstInLine(): void {
+    const [first] = this.inLine;
+    if (first) this.changes.wake(jobIdOf(first));
   }
 
   private goingBeside(runId: string): number {

@@ -1,6 +1,7 @@
 import { conflict } from "#core/errors.ts";
 import { git, gitCall } from "#features/folders/git.ts";
 import { readGitState } from "#features/folders/git-state.ts";
+import { newId } from "#lib/ids.ts";
 import type { Source } from "#supervisor/protocol.ts";
 
 /** The commit that a directory stands at, for a node to check out. */
@@ -18,7 +19,7 @@ export async function sourceOf(
     );
   const { cmd, env } = gitCall(root, []);
   return {
-    source: { root, commit: state.commit.id, git: { cmd, env } },
+    source: { root, mark: newId(), commit: state.commit.id, git: { cmd, env } },
     hasLocalChanges: Boolean(state.changed || state.untracked),
   };
 }

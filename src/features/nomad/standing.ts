@@ -6,8 +6,8 @@ interface Allocation {
   NodeName: string;
   CreateIndex: number;
   DesiredStatus: string;
+  DesiredDescription: string;
   ClientStatus: string;
-  ClientDescription: string;
   TaskStates: Record<string, { Events: Array<{ Type: string; DisplayMessage: string }> | null }> | null;
 }
 
@@ -52,7 +52,16 @@ export async function standingOf(api: NomadApi, jobId: string, signal: AbortSign
   return { is: "waiting", reason: refusals && `Nomad cannot place it yet: ${explain(refusals)}` };
 }
 
-function ofAllocation({ ID, NodeName: node, DesiredStatus, ClientStatus, TaskStates }: Allocation): Standing {
+/** Undefined if Nomad has not ended it, or cannot be asked. */
+export async function whyEnded(api: NomadApi, allocationId: string): Promise<string | undefined> {
+  const standing = await api
+    .call<Allocation>("GET", `allocation/${allocationId}`)
+    .then(ofAllocation, () => {});
+  return standing?.is === "over" ? standing.reason : undefined;
+}
+
+function ofAllocation(allocation: Allocation): Standing {
+  const { ID, NodeName: node, DesiredStatus, DesiredDescription, ClientStatus, TaskStates } = allocation;
   const events = TaskStates?.[taskName]?.Events ?? [];
   if (["lost", "unknown"].includes(ClientStatus)) return { is: "void" };
   if (ClientStatus === "failed") {
@@ -61,7 +70,7 @@ function ofAllocation({ ID, NodeName: node, DesiredStatus, ClientStatus, TaskSta
     return { is: "over", reason: `its allocation failed on the Nomad node ${node}: ${cause}` };
   }
   if (DesiredStatus !== "run")
-    return { is: "over", reason: `Nomad stopped its allocation on the node ${node}` };
+    return { is: "over", reason: `Nomad stopped its allocation on the node ${node}: ${DesiredDescription}` };
   if (ClientStatus === "complete") return { is: "void" };
   if (ClientStatus === "running") return { is: "placed", allocationId: ID, node };
   const step = events.at(-1)?.DisplayMessage ?? "it has not answered yet";

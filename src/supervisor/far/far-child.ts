@@ -1,13 +1,13 @@
+import { lineSplitter } from "#lib/lines.ts";
 import { second } from "#lib/time.ts";
 import { type Child, Lost, type Reports, type StartChild } from "../child.ts";
-import type { Assignment, FarSide, Source, TerminalSize } from "../protocol.ts";
+import { type Assignment, type FarSide, killedCode, type Source, type TerminalSize } from "../protocol.ts";
 import { Keeper } from "./keeper.ts";
 import { dial, type Line, type Session } from "./line.ts";
 import { checkOut, countArtifacts, offerCommand, setUp, takeCommand } from "./scripts.ts";
 
 /** A child left in the background may hold the terminal, so its end is awaited only while output comes. */
 const linger = { quiet: 500, most: 30 * second };
-const killedCode = 137;
 
 export async function prepareFar(far: FarSide): Promise<StartChild> {
   const line = await dial(far.line);
@@ -115,15 +115,18 @@ class FarChild implements Child {
   /** The commit travels from here, so it need not be pushed, and the far side needs no credentials. */
   private async send(source: Source): Promise<void> {
     const { commit, git } = source;
-    const packer = Bun.spawn([...git.cmd, "pack-objects", "--revs", "--stdout", "--quiet"], {
+    // Within one commit, the search for deltas takes most of the time and saves next to nothing.
+    const pack = ["pack-objects", "--revs", "--window=0", "--stdout", "--quiet"];
+    const packer = Bun.spawn([...git.cmd, ...pack], {
       cwd: source.root,
       env: git.env,
       stdin: Buffer.from(`--shallow ${commit}\n${commit}\n`),
       stderr: "pipe",
     });
+    void this.calledOff.promise.then(() => packer.kill());
     let complaints = "";
     const session = this.line.open(checkOut(this.dir, source), {
-      stdout() {},
+      stdout: lineSplitter((what) => this.reports.notice(`The checkout left out the repository's ${what}.`)),
       stderr(bytes) {
         complaints += Buffer.from(bytes);
       },

@@ -28,7 +28,7 @@ export class Keeper {
       },
     });
     this.session.exited.then(
-      () => reject(new Error(`the far shell ended ${this.complaints}`.trim())),
+      () => reject(new Error(`the far shell ended: ${this.complaints.trim() || "it gave no reason"}`)),
       reject,
     );
     this.tell(`say() { printf '\\n${tag}%s\\n' "$1"; }`);

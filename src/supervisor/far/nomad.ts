@@ -33,7 +33,7 @@ function exec({ url, token, tls, node }: NomadAddress, script: string, options: 
   };
   socket.onclose = ({ reason }) => {
     opened.resolve();
-    exited.reject(new Error(`the connection to the Nomad node ${node} broke off${reason && `: ${reason}`}`));
+    exited.reject(new Error(explainClose(node, reason)));
   };
 
   async function send(frame: object): Promise<void> {
@@ -52,4 +52,10 @@ function exec({ url, token, tls, node }: NomadAddress, script: string, options: 
     close: () => socket.close(),
     exited: exited.promise,
   };
+}
+
+function explainClose(node: string, reason: string): string {
+  return reason.includes("Permission denied")
+    ? "Nomad does not let its token into the allocation; it needs alloc-exec, and for raw_exec also alloc-node-exec"
+    : `the connection to the Nomad node ${node} broke off${reason && `: ${reason}`}`;
 }

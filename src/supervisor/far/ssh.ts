@@ -7,6 +7,8 @@ import { type Invocation, SshClient, sshFailed } from "./ssh-client.ts";
 const canonicalMode = 2;
 /** A script's output follows this byte. What comes before it is the login's, such as a greeting in .bashrc. */
 const startMark = 0x1e;
+/** What ssh prints for a key with `restrict`. The command runs all the same, and ssh's own terminal is never raw for long. */
+const noTerminal = "PTY allocation request failed";
 
 /** One connection: the first session's ssh makes it, and lets the later ones share it. */
 export function sshLine(address: SshAddress): Line {
@@ -63,16 +65,22 @@ function withPipes(invocation: Invocation, { stdout, stderr }: SessionOptions, c
 
 function withTerminal(invocation: Invocation, size: TerminalSize, output: SessionOptions["stdout"]): Session {
   const drained = Promise.withResolvers<void>();
+  let awaitsRaw = true;
+  function data(_: unknown, bytes: Uint8Array): void {
+    if (awaitsRaw && Buffer.from(bytes).includes(noTerminal)) awaitsRaw = false;
+    output(bytes);
+  }
   const ssh = Bun.spawn({
     ...invocation,
-    terminal: { ...size, data: (_, bytes) => output(bytes), exit: () => drained.resolve() },
+    terminal: { ...size, data, exit: () => drained.resolve() },
   });
   const terminal = ssh.terminal as Bun.Terminal;
   const isOpen = (): boolean => !terminal.closed && ssh.exitCode === null && !ssh.signalCode;
 
   // Until ssh has made its terminal raw, that would echo what is typed and swallow Ctrl-D.
   const raw = (async (): Promise<void> => {
-    while (isOpen() && terminal.localFlags & canonicalMode) await Bun.sleep(5);
+    while (awaitsRaw && isOpen() && terminal.localFlags & canonicalMode) await Bun.sleep(5);
+    awaitsRaw = false;
   })();
   const onceRaw = (step: () => unknown): Promise<unknown> => raw.then(() => isOpen() && step());
   return {

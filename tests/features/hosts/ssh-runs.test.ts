@@ -90,6 +90,26 @@ describe.skipIf(lacks("sshd"))("@ssh on one host", () => {
     );
   });
 
+  test("a command that clears out the temporary directory keeps its exit code", async () => {
+    await using other = await startSshd();
+    await addHost(admin, other, "tidy");
+    expect(await ssh("tidy", `rm -r ${other.home}/*; exit 5`)).toMatchObject({
+      state: "failed",
+      exitCode: 5,
+    });
+  });
+
+  test("a key that may have no terminal still takes input", async () => {
+    sshd.authorize(
+      `restrict ${(await admin.call("create_key", { name: "bare", allFolders: true })).publicKey}`,
+    );
+    await addHost(admin, sshd, "bare", { key: "bare" });
+    const run = await startSsh(admin, ["bare", 'test -t 0 || echo ready; read -r code; exit "$code"']);
+    await untilOutput(admin, run, "ready");
+    (await admin.socket("watch_terminal", { id: run.id })).ws.send(Buffer.from("6\r"));
+    expect(await ended(admin, run)).toMatchObject({ state: "failed", exitCode: 6 });
+  });
+
   test("a child with nohup outlives the run", async () => {
     const [up, go, done] = ["up", "go", "done"].map((name) => join(tempDir(), name));
     const child = `: > ${up}; until [ -e ${go} ]; do sleep 0.05; done; : > ${done}`;

@@ -48,7 +48,7 @@ export function ConnectionForm({ saved }: { saved: NomadSettingsView }): ReactNo
         </Field>
         <Field
           label="Token"
-          hint="It needs submit-job, read-job and alloc-exec, and for raw_exec also alloc-node-exec."
+          hint="It needs submit-job, read-job and alloc-exec, and for raw_exec also alloc-node-exec. The list of nodes needs node:read."
         >
           <Input
             type="password"
