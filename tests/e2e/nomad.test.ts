@@ -9,6 +9,7 @@ import { filesHolding, processesShowing } from "#tests/support/leaks.ts";
 import { startNomad, type TestNomad } from "#tests/support/nomad.ts";
 import { ended, untilOutput } from "#tests/support/runs.ts";
 import { until } from "#tests/support/until.ts";
+import { deliver, push, settled } from "#tests/support/webhooks.ts";
 
 const sh = (body: string) => `#!/bin/sh\n${body}\n`;
 const files = {
@@ -29,6 +30,9 @@ const files = {
   "app/scripts/stubborn": sh("trap '' TERM; setsid sleep 7392 & echo ready; sleep 7392"),
   "app/scripts/linger": sh("trap '' HUP; sleep 7393 & seq 50000"),
   "app/scripts/gpu": sh("true"),
+  "app/scripts/hooked": sh(
+    'echo $NOMAD_CPU_LIMIT $TASK_UI_TRIGGER_BRANCH $(grep -c refs/heads "$TASK_UI_TRIGGER_PAYLOAD"); sleep 7394',
+  ),
   "app/scripts/doomed": sh("kill -KILL $$"),
   "app/atkins.yml": `vars:\n  file: none\njobs:\n  pipe:\n    steps:\n      - run: cat data.txt; echo \${{ file }}\n`,
   ".atkins/skills/shared.yml":
@@ -156,6 +160,17 @@ isolated(import.meta.path, ["nomad"], () => {
       ["twin.txt", 1_988_895],
     ]);
     expect(run.notices).toEqual(['the artifact "link" was not kept: it is not a plain file']);
+  });
+
+  test("a trigger's payload gets there, and a timeout ends a run", async () => {
+    const hook = await call("create_trigger", { sender: "github", folder: "app", job: "hooked" });
+    await call("update_folder_settings", { folder: "app", timeout: 3 });
+    const { runId: id } = await settled(server.admin, hook, await deliver(hook, push()));
+    await call("update_folder_settings", { folder: "app", timeout: null });
+    expect(await ended(server.admin, { id })).toMatchObject({
+      error: "timed out after 3 s",
+      output: "150 main 1",
+    });
   });
 
   test("Stop signals the whole tree once, and Kill needs no consent", async () => {
