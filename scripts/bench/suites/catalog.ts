@@ -72,7 +72,7 @@ function summarize(report: Report, rows: Row[]): void {
 }
 
 export default {
-  tools: ["chromium", "sshd"],
+  tools: ["chromium", "sshd", "nomad"],
   async run(report): Promise<void> {
     const steps = [...pageSteps(), ...commandSteps(), ...operationSteps()].filter(({ name }) =>
       name.match(only ?? ""),

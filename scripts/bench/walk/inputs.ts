@@ -18,6 +18,12 @@ const preparations = once((): Record<string, Prepare> => {
   return Object.assign({}, ...names.map((name) => require(name).default));
 });
 
+/** A program that each walk starts when it first needs it. */
+export function perWalk<T extends AsyncDisposable>(start: () => Promise<T>): (walk: Walk) => Promise<T> {
+  const started = new WeakMap<Walk, Promise<T>>();
+  return (walk) => started.getOrInsertComputed(walk, async () => walk.owned.use(await start()));
+}
+
 /** Calls another operation as the user, with the least that it takes. */
 export async function call(walk: Walk, name: string, more: object = {}): Promise<Json> {
   const args = byName.get(name) as Arguments;

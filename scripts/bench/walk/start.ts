@@ -63,9 +63,9 @@ export async function startWalk(size: Size, user: string): Promise<Walk & AsyncD
     "list_artifacts.path": "flat",
     "get_job_source.file": "justfile",
   };
-  async function stop(): Promise<void> {
-    await machine.kill("SIGTERM");
-    await server[Symbol.asyncDispose]();
-  }
-  return { server, user, browser, agent, owner, machine, refs, crowded, [Symbol.asyncDispose]: stop };
+  const owned = new AsyncDisposableStack();
+  owned.use(server);
+  owned.defer(async () => void (await machine.kill("SIGTERM")));
+  const stop = (): Promise<void> => owned.disposeAsync();
+  return { server, user, browser, agent, owner, machine, refs, crowded, owned, [Symbol.asyncDispose]: stop };
 }

@@ -18,6 +18,8 @@ export interface Walk {
   refs: Refs;
   /** What reads look at as well: the fullest folder, list, directory and thread, and the commonest words. */
   crowded: Refs;
+  /** What ends with the walk. */
+  owned: AsyncDisposableStack;
 }
 
 /** In milliseconds. */

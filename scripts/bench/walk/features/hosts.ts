@@ -1,16 +1,11 @@
-import { once } from "#lib/once.ts";
-import { addHost, type Sshd, startSshd } from "#tests/support/sshd.ts";
-import { fresh, type Prepare, serial } from "../inputs.ts";
+import { addHost, startSshd } from "#tests/support/sshd.ts";
+import { fresh, type Prepare, perWalk, serial } from "../inputs.ts";
 import { quiet } from "./main.ts";
 
-const sharedSshd = once(async (): Promise<Sshd> => {
-  const sshd = await startSshd();
-  process.on("exit", sshd.stop);
-  return sshd;
-});
+const sshdOf = perWalk(startSshd);
 
-const liveHost: Prepare = async ({ owner }) => {
-  const { id, hostKey } = await addHost(owner, await sharedSshd(), `live${serial()}`);
+const liveHost: Prepare = async (walk) => {
+  const { id, hostKey } = await addHost(walk.owner, await sshdOf(walk), `live${serial()}`);
   return { host: id, fingerprint: hostKey.fingerprint };
 };
 
