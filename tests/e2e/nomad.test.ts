@@ -2,8 +2,9 @@ import { afterAll, beforeAll, expect, test } from "bun:test";
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { isolated } from "#tests/support/agents/isolated.ts";
-import { startBinary, type TestBinary } from "#tests/support/binary.ts";
+import { cli, startBinary, type TestBinary } from "#tests/support/binary.ts";
 import type { Json } from "#tests/support/caller.ts";
+import { tempDir } from "#tests/support/files.ts";
 import { commitAll } from "#tests/support/git.ts";
 import { filesHolding, processesShowing } from "#tests/support/leaks.ts";
 import { startNomad, type TestNomad } from "#tests/support/nomad.ts";
@@ -15,6 +16,10 @@ const sh = (body: string) => `#!/bin/sh\n${body}\n`;
 const files = {
   ".gitattributes": "app/data.txt export-ignore\n",
   "app/data.txt": "committed\n",
+  "payroll/scripts/pay": sh("echo salaries"),
+  "app/scripts/pry": sh(
+    "cat data.txt; cd ..; ls; git cat-file --batch-all-objects --batch | grep -ac 'salarie[s]'",
+  ),
   "app/scripts/where": sh(
     'echo "$(git rev-parse HEAD) $(cat data.txt) $TASK_UI_USER $NOMAD_CPU_LIMIT $NOMAD_MEMORY_LIMIT"',
   ),
@@ -76,6 +81,30 @@ isolated(import.meta.path, ["nomad"], () => {
       commit,
     });
     await untilSwept();
+  });
+
+  test("a limited user's run gets only their folders", async () => {
+    const limited = server.user("limited", { role: "runner", folders: ["app"] });
+    const run = await ended(limited, await limited.call("start_run", { folder: "app", job: "pry" }));
+    expect(run.output.split(/\s+/)).toEqual(["committed", "app", "0"]);
+    expect((await call("get_run_placement", { id: run.id })).placement.commit).toBe(commit);
+    expect((await finish("pry")).output.split(/\s+/)).toEqual(["committed", "app", "payroll", "1"]);
+  });
+
+  test("a restored copy leaves the original's jobs alone", async () => {
+    const run = await start("tree");
+    await untilOutput(server.admin, run, "ready");
+    const [archive, dataDir] = [join(tempDir(), "backup.tar.gz"), tempDir()];
+    await cli(["backup", archive], { env: server.env });
+    await cli(["restore", archive, "--data", dataDir]);
+    {
+      await using copy = await startBinary({ dataDir, files });
+      expect((await ended(copy.admin, run)).state).toBe("interrupted");
+      await copy.admin.call("list_nomad_nodes");
+    }
+    expect(await nomad.api("GET", `job/task-ui-${run.id}`)).toMatchObject({ Stop: false });
+    await call("stop_run", { id: run.id });
+    expect((await ended(server.admin, run)).state).toBe("stopped");
   });
 
   test("arguments stay arguments, and the exit code comes back", async () => {

@@ -1,16 +1,15 @@
 import { existsSync, readdirSync, realpathSync } from "node:fs";
 import { rm } from "node:fs/promises";
-import { dirname, join, relative } from "node:path";
+import { dirname, join } from "node:path";
 import type { Actor } from "#core/actor.ts";
 import type { Base } from "#core/base.ts";
 import { conflict, fail } from "#core/errors.ts";
-import { isWithin, rootFolder, seesFolder } from "#core/folder-scope.ts";
-import { git, gitCall, headArguments, withoutSettings } from "#features/folders/git.ts";
+import { git, gitSteps, headArguments, withoutSettings } from "#features/folders/git.ts";
 import type { FolderServices } from "#features/folders/index.ts";
 import { makeRepository } from "#features/folders/repository.ts";
+import { seenParts } from "#features/folders/seen-parts.ts";
 import type { RunServices } from "#features/runs/index.ts";
 import { isLive } from "#features/runs/types.ts";
-import { minute } from "#lib/time.ts";
 import type { RemoteBranch, Remotes } from "./remote.ts";
 import type { Committed } from "./tree.ts";
 
@@ -47,7 +46,7 @@ export class Worktrees {
     await remotes.fetch(actor, branch, gitDir);
 
     const env = { ...withoutSettings, GIT_DIR: gitDir, GIT_WORK_TREE: top };
-    const seen = await this.seenParts(actor, repository.top);
+    const seen = await seenParts(this.deps, actor, repository.top);
     const [commit] = await Promise.all([git(top, headArguments, env), checkOut(branch, top, env, seen)]);
     const result = await use({
       top,
@@ -94,28 +93,6 @@ export class Worktrees {
     });
     for (const id of left) await this.remove(id);
   }
-
-  /** The pathspecs of each part; undefined when the actor sees all of the repository. */
-  private async seenParts(actor: Actor, top: string): Promise<string[][] | undefined> {
-    const { config, folders } = this.deps;
-    const { workspace } = config;
-    if (!actor.folders || (top !== workspace && seesFolder(actor, relative(workspace, top))))
-      return undefined;
-    const specs = (ids: readonly string[], magic: string): string[] =>
-      ids
-        .map((id) => join(workspace, id === rootFolder ? "" : id))
-        .filter((dir) => isWithin(dir, top))
-        .map((dir) => `:(${magic})${relative(top, dir) || "."}`);
-    const isInner = (id: string): boolean => id !== rootFolder;
-    const parts = [specs(actor.folders.filter(isInner), "literal")];
-    // The root does not stand for the folders inside it.
-    if (seesFolder(actor, rootFolder) && isWithin(workspace, top)) {
-      await folders.ready();
-      const others = folders.visibleIds({ ...actor, folders: null }).filter(isInner);
-      parts.push([...specs([rootFolder], "literal"), ...specs(others, "literal,exclude")]);
-    }
-    return parts.filter((part) => part.length > 0);
-  }
 }
 
 async function checkOut(
@@ -124,22 +101,10 @@ async function checkOut(
   env: Record<string, string>,
   only: string[][] | undefined,
 ): Promise<void> {
-  const step = async (args: string[], input = ""): Promise<void> => {
-    const call = gitCall(top, args, env);
-    const child = Bun.spawn({
-      ...call,
-      stdin: Buffer.from(input),
-      stdout: "ignore",
-      stderr: "pipe",
-      timeout: 5 * minute,
-    });
-    const complaint = await new Response(child.stderr).text();
-    if ((await child.exited) !== 0)
-      throw conflict(`could not check out "${name}": ${complaint.split("\n")[0]}`);
-  };
+  const step = gitSteps(top, env, `check out "${name}"`);
   await step(["read-tree", "--reset", ...(only ? [] : ["-u"]), "HEAD"]);
   for (const part of only ?? []) {
-    const files = await git(top, ["ls-files", "-z", "--", ...part], env);
+    const files = await step(["ls-files", "-z", "--", ...part]);
     await step(["checkout-index", "--force", "-z", "--stdin"], files);
   }
 }

@@ -1,6 +1,6 @@
 import { conflict } from "#core/errors.ts";
 import { mebibyte } from "#lib/bytes.ts";
-import { second } from "#lib/time.ts";
+import { minute, second } from "#lib/time.ts";
 
 export interface GitCall {
   cmd: string[];
@@ -45,6 +45,28 @@ export async function git(
   const child = Bun.spawn({ ...gitCall(cwd, args, env), ...limits, timeout: 10 * second });
   const output = await new Response(child.stdout).text();
   return (await child.exited) === 0 ? output.trimEnd() : undefined;
+}
+
+/** Calls that may take long, and that have to work. `aim` goes into the refusal, as in `check out main`. */
+export function gitSteps(
+  cwd: string,
+  env: Record<string, string>,
+  aim: string,
+): (args: string[], input?: Uint8Array) => Promise<Buffer> {
+  return async (args, input) => {
+    const child = Bun.spawn({
+      ...gitCall(cwd, args, env),
+      stdin: input,
+      stderr: "pipe",
+      timeout: 5 * minute,
+    });
+    const [output, complaint] = await Promise.all([
+      new Response(child.stdout).arrayBuffer(),
+      new Response(child.stderr).text(),
+    ]);
+    if ((await child.exited) !== 0) throw conflict(`could not ${aim}: ${complaint.split("\n")[0]}`);
+    return Buffer.from(output);
+  };
 }
 
 /** For a transaction, which cannot wait. Null outside a repository, and before its first commit. */

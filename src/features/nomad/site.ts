@@ -68,11 +68,11 @@ export class NomadSite implements RunSite {
   }
 
   async prepare(launch: Launch): Promise<void> {
-    const { run, cwd } = launch;
+    const { run } = launch;
     const { allocationId, node } = this.require(run.id);
-    const { source, hasLocalChanges } = await sourceOf(cwd, this.deps.config.dataDir);
+    const { source, ...found } = await sourceOf(this.deps, launch);
     Object.assign(launch, relocate(launch, source));
-    this.update(run.id, { commitId: source.commit, hasLocalChanges });
+    this.update(run.id, found);
 
     const { url, token, tls } = this.deps.settings.connection();
     const exec = url(`client/allocation/${allocationId}/exec?task=${taskName}`);
@@ -80,7 +80,7 @@ export class NomadSite implements RunSite {
   }
 
   async finish({ run, notice }: RunEnding): Promise<void> {
-    const { allocationId, needs, hasLocalChanges, commitId } = this.require(run.id);
+    const { allocationId, needs, hasLocalChanges, commitId, isRegistered } = this.require(run.id);
     // All that the supervisor sees of Nomad's doing is that its processes have gone.
     const wasKilled = run.state === "failed" && run.exitCode === killedCode && !run.error;
     if (allocationId && (wasKilled || run.state === "interrupted")) {
@@ -89,7 +89,7 @@ export class NomadSite implements RunSite {
       else if (wasKilled)
         notice(`It was killed, perhaps for taking more than its ${needs.memory} MiB of memory.`);
     }
-    void this.deps.sweeper.release(run.id);
+    if (isRegistered) void this.deps.sweeper.release(run.id);
     if (hasLocalChanges)
       notice(`This ran commit ${commitId?.slice(0, 12)} on Nomad, without the folder's uncommitted changes.`);
   }
