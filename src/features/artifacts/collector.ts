@@ -3,7 +3,7 @@ import { basename, dirname, join } from "node:path";
 import type { Base } from "#core/base.ts";
 import type { StoredBlob } from "#core/blobs.ts";
 import type { RunServices } from "#features/runs/index.ts";
-import type { Launch, RunEnding, RunExtension } from "#features/runs/types.ts";
+import { branchCheck, type Launch, type RunEnding, type RunExtension } from "#features/runs/types.ts";
 import type { SecretServices } from "#features/secrets/index.ts";
 import { formatBytes } from "#lib/bytes.ts";
 import { shorten } from "#lib/shorten.ts";
@@ -89,7 +89,7 @@ export class Collector implements RunExtension {
 
     const source = { runId: run.id, runPath: run.path, runJob: run.job, userId: run.userId };
     // Or a branch could pass its build off as the latest version of the folder's.
-    const unreviewed = run.origin?.kind === "branch-check" ? "it comes from a branch" : undefined;
+    const unreviewed = run.origin?.kind === branchCheck ? "it comes from a branch" : undefined;
     db.atomically(() => {
       for (const { path, copy } of copies) {
         if (typeof copy === "string") {

@@ -2,7 +2,7 @@ import type { Actor } from "#core/actor.ts";
 import { seesFolder } from "#core/folder-scope.ts";
 import type { Change, Subject } from "#features/approvals/subject.ts";
 import type { RunRow } from "#features/runs/tables.ts";
-import { branchCheck } from "./branch-runs.ts";
+import { branchCheck } from "#features/runs/types.ts";
 import type { Sightings } from "./sightings.ts";
 import type { CheckStore } from "./store.ts";
 import type { ChangedFile } from "./tables.ts";

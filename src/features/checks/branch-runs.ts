@@ -5,7 +5,13 @@ import { conflict } from "#core/errors.ts";
 import type { FolderServices } from "#features/folders/index.ts";
 import type { RunServices } from "#features/runs/index.ts";
 import type { RunRow } from "#features/runs/tables.ts";
-import type { Launch, RunEnding, RunExtension, RunRequest } from "#features/runs/types.ts";
+import {
+  branchCheck,
+  type Launch,
+  type RunEnding,
+  type RunExtension,
+  type RunRequest,
+} from "#features/runs/types.ts";
 import type { TaskAccess } from "#features/tasks/tasks.ts";
 import { newId } from "#lib/ids.ts";
 import { log } from "#lib/log.ts";
@@ -20,8 +26,6 @@ import type { Worktrees } from "./worktrees.ts";
 type Deps = Base &
   FolderServices &
   RunServices & { store: CheckStore; sightings: Sightings; worktrees: Worktrees };
-
-export const branchCheck = "branch-check";
 
 /** Runs checks on the head of a task's branch, in a worktree that goes with the run. */
 export class BranchRuns implements RunExtension {

@@ -7,7 +7,7 @@ import { defineSetting, type Setting } from "#core/settings.ts";
 import type { FolderServices } from "#features/folders/index.ts";
 import type { JobIdentity } from "#features/folders/types.ts";
 import type { RunServices } from "#features/runs/index.ts";
-import type { Launch, RunEnding, RunExtension } from "#features/runs/types.ts";
+import { branchCheck, type Launch, type RunEnding, type RunExtension } from "#features/runs/types.ts";
 import { once } from "#lib/once.ts";
 import { landlockSince, landlockVersion } from "#supervisor/confinement/landlock.ts";
 import type { Policy } from "#supervisor/confinement/policy.ts";
@@ -70,7 +70,7 @@ export class Confinement implements RunExtension {
   }
 
   async finish({ run, isFar, notice }: RunEnding): Promise<void> {
-    const isBranch = run.origin?.kind === "branch-check";
+    const isBranch = run.origin?.kind === branchCheck;
     if (run.state !== "failed" || isFar || !this.isAvailable || (!isBranch && this.isExempt(run))) return;
     const { output } = await this.deps.runOutput.tail(run.id, 50);
     if (!denial.test(output)) return;

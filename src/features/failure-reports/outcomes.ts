@@ -5,6 +5,7 @@ import type { Db } from "#db/database.ts";
 import { placeholders } from "#db/placeholders.ts";
 import type { RunServices } from "#features/runs/index.ts";
 import type { RunRow } from "#features/runs/tables.ts";
+import { branchCheck } from "#features/runs/types.ts";
 import type { WorkflowServices } from "#features/workflows/index.ts";
 import { hasEnded } from "#features/workflows/progress.ts";
 import type { StepState } from "#features/workflows/steps.ts";
@@ -86,7 +87,7 @@ export class Outcomes {
   /** Undefined for a run that does not count. */
   subjectOf({ path, job, origin }: RunRow): string | undefined {
     // Somebody's unfinished branch says nothing of the folder.
-    if (origin?.kind === "branch-check") return undefined;
+    if (origin?.kind === branchCheck) return undefined;
     if (!this.deps.runAccess.builtIns.has(job)) return jobSubject(path, job);
     // No terminal, prompt or script follows on from another, unless one schedule or trigger starts both.
     const isCommand = job === "@script" || job === "@ssh";

@@ -5,7 +5,13 @@ import type { FolderServices } from "#features/folders/index.ts";
 import type { ResolvedJob } from "#features/folders/types.ts";
 import type { RunServices } from "#features/runs/index.ts";
 import { liveRuns, type RunRow } from "#features/runs/tables.ts";
-import type { Launch, RunEnding, RunSite, StartOptions } from "#features/runs/types.ts";
+import {
+  branchCheck,
+  type Launch,
+  type RunEnding,
+  type RunSite,
+  type StartOptions,
+} from "#features/runs/types.ts";
 import { killedCode } from "#supervisor/protocol.ts";
 import { type NomadApi, Setback } from "./api.ts";
 import { Changes } from "./changes.ts";
@@ -41,7 +47,7 @@ export class NomadSite implements RunSite {
 
   takes(target: ResolvedJob, { origin }: StartOptions): boolean {
     // Nothing on a node would confine a branch that nobody has reviewed, and @git is about this checkout.
-    if (origin?.kind === "branch-check" || target.job.startsWith("@git:")) return false;
+    if (origin?.kind === branchCheck || target.job.startsWith("@git:")) return false;
     return this.deps.placements.needsOf(target) !== null;
   }
 

@@ -30,6 +30,9 @@ export interface Origin {
   page?: string;
 }
 
+/** The kind of origin of a task's check on a branch, whose code nobody has reviewed. */
+export const branchCheck = "branch-check";
+
 /** A run as callers see it. */
 export interface Run {
   id: string;

@@ -57,8 +57,13 @@ export function rankOf(
   place: string,
   description = "",
 ): number | undefined {
-  const rest = words.filter((word) => !name.includes(word) && !place.includes(word));
-  if (rest.length > 0) return rest.every((word) => description.includes(word)) ? 4 : undefined;
+  let needsDescription = false;
+  for (const word of words) {
+    if (name.includes(word) || place.includes(word)) continue;
+    if (!description.includes(word)) return undefined;
+    needsDescription = true;
+  }
+  if (needsDescription) return 4;
   if (name === text) return 0;
   return words.includes(name) ? 1 : name.startsWith(text) ? 2 : 3;
 }
