@@ -39,14 +39,18 @@ export function isEvidence(finding: Finding): finding is Evidence {
   return typeof finding !== "string";
 }
 
-/** Reads all that there is, whoever may see it: pass the result through `cleared`. */
-export async function gather(deps: Base & RunServices, { failed }: News): Promise<Finding[]> {
+/** Reads all that there is, whoever may see it: pass the result through `cleared`. `unlinked` folders' commits stay out of the root's. */
+export async function gather(
+  deps: Base & RunServices,
+  { failed }: News,
+  unlinked: string[],
+): Promise<Finding[]> {
   const parts = failed ?? [];
   const findings = await Promise.all(
     parts
       .slice(0, mostSteps)
       .map((part) =>
-        typeof part === "string" ? `A ${part} step failed; the run shows why.` : read(deps, part),
+        typeof part === "string" ? `A ${part} step failed; the run shows why.` : read(deps, part, unlinked),
       ),
   );
   return parts.length > mostSteps ? [...findings, `In all, ${parts.length} steps failed.`] : findings;
@@ -68,26 +72,37 @@ export function cleared(
   });
 }
 
-async function read({ config, runs, runOutput }: Base & RunServices, failed: FailedRun): Promise<Finding> {
+async function read(
+  { config, runs, runOutput }: Base & RunServices,
+  failed: FailedRun,
+  unlinked: string[],
+): Promise<Finding> {
   const { runId, path, passed } = failed;
   const row = runs.byId(runId);
   if (!row) return "The run has since been deleted.";
   const [{ output }, history] = await Promise.all([
     runOutput.tail(runId, tailLines),
-    historyOf(join(config.workspace, path === rootFolder ? "" : path), passed),
+    path === rootFolder
+      ? historyOf(config.workspace, passed, unlinked)
+      : historyOf(join(config.workspace, path), passed, []),
   ]);
   return { history, path, row, run: runs.view(row), tail: output.slice(-tailCharacters).toWellFormed() };
 }
 
 /** From the start of the last pass to now, which also has the culprit when a job pulls before it works. */
-async function historyOf(cwd: string, passed: string | null): Promise<History | undefined> {
+async function historyOf(
+  cwd: string,
+  passed: string | null,
+  leftOut: string[],
+): Promise<History | undefined> {
   // The folder may have left the disk.
   const linesOf = async (...args: string[]): Promise<string[] | undefined> =>
     (await git(cwd, args).catch(() => undefined))?.split("\n").filter(Boolean);
   const format = ["--no-commit-header", "--format=%h %s (%an)"];
   // Only this directory's: the project may have no link to the rest of the repository.
+  const paths = [".", ...leftOut.map((folder) => `:(literal,exclude)${folder}`)];
   const log = (range: string, most: number): Promise<string[] | undefined> =>
-    linesOf("rev-list", ...format, `--max-count=${most}`, range, "--", ".");
+    linesOf("rev-list", ...format, `--max-count=${most}`, range, "--", ...paths);
 
   const [commit, ref] = (await linesOf("rev-parse", "HEAD", "--symbolic-full-name", "HEAD")) ?? [];
   if (!commit) return undefined;

@@ -1,6 +1,8 @@
 import type { Base } from "#core/base.ts";
 import { refusalOf } from "#core/errors.ts";
+import { rootFolder, seesFolder } from "#core/folder-scope.ts";
 import type { Reporting } from "#features/folder-settings/reporting.ts";
+import type { FolderServices } from "#features/folders/index.ts";
 import type { ProjectAgentServices } from "#features/project-agents/index.ts";
 import type { ProjectServices } from "#features/projects/index.ts";
 import type { RunServices } from "#features/runs/index.ts";
@@ -19,7 +21,13 @@ import type { ReportStore } from "./store.ts";
 import type { Report } from "./tables.ts";
 import { account, headline, paragraphs, tally, titleOf } from "./wording.ts";
 
-interface Deps extends Base, RunServices, ProjectServices, ProjectAgentServices, TaskServices {
+interface Deps
+  extends Base,
+    FolderServices,
+    RunServices,
+    ProjectServices,
+    ProjectAgentServices,
+    TaskServices {
   reportingSettings: ReportingSettings;
   store: ReportStore;
   fixThreads: FixThreads;
@@ -47,7 +55,7 @@ export class Reporter {
   async prepare(news: News): Promise<() => void> {
     const { store, taskHooks } = this.deps;
     if (news.failed) {
-      const findings = await gather(this.deps, news);
+      const findings = await gather(this.deps, news, await this.unlinkedFolders(news));
       return () => this.noteFailure(news, findings);
     }
     for (const report of store.current(news.subject)) {
@@ -60,6 +68,15 @@ export class Reporter {
         if (endsWith(news, report)) this.notePass(news, report);
       }
     };
+  }
+
+  /** A link to the root does not stand for the folders inside it. */
+  private async unlinkedFolders({ source }: News): Promise<string[]> {
+    const { folders, projects, reportingSettings } = this.deps;
+    const project = projects.byId(reportingSettings.of(source)?.projectId ?? "");
+    if (!project || !seesFolder(project, rootFolder)) return [];
+    await folders.ready();
+    return folders.visibleIds({ folders: null }).filter((id) => !seesFolder(project, id));
   }
 
   private noteFailure(news: News, found: Finding[]): void {

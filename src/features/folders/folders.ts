@@ -29,12 +29,12 @@ export class FolderService implements Folders {
     return this.workspace.moment.during(work);
   }
 
-  visible(actor: Actor): readonly Folder[] {
+  visible(actor: Pick<Actor, "folders">): readonly Folder[] {
     const { folders } = this.scanner;
     return actor.folders ? folders.filter(({ id }) => seesFolder(actor, id)) : folders;
   }
 
-  visibleIds(actor: Actor): string[] {
+  visibleIds(actor: Pick<Actor, "folders">): string[] {
     return this.visible(actor).map(({ id }) => id);
   }
 

@@ -22,7 +22,7 @@ export async function seenParts(
   // The root does not stand for the folders inside it.
   if (seesFolder(actor, rootFolder) && isWithin(workspace, top)) {
     await folders.ready();
-    const others = folders.visibleIds({ ...actor, folders: null }).filter(isInner);
+    const others = folders.visibleIds({ folders: null }).filter(isInner);
     parts.push([...specs([rootFolder], "literal"), ...specs(others, "literal,exclude")]);
   }
   return parts.filter((part) => part.length > 0);

@@ -95,8 +95,8 @@ export interface Folders {
   /** Does synchronous work that resolves many jobs, looking for changes to each directory only once. */
   asOfNow<T>(work: () => T): T;
   /** The folders that the actor sees, in order. */
-  visible(actor: Actor): readonly Folder[];
-  visibleIds(actor: Actor): string[];
+  visible(actor: Pick<Actor, "folders">): readonly Folder[];
+  visibleIds(actor: Pick<Actor, "folders">): string[];
   /** What a directory holds right now, be it a folder or not. */
   at(place: Place): Folder;
   /** Throws 404 for a directory that is missing, outside the workspace or hidden from the actor. */

@@ -2,6 +2,10 @@ import { expect, test } from "bun:test";
 import * as fc from "fast-check";
 import { namedUsers } from "#features/notes/mentions.ts";
 import { codeBlock, codeSpan } from "#lib/markdown.ts";
+import { writeFiles } from "#tests/support/files.ts";
+import { commitAll } from "#tests/support/git.ts";
+import { startServer } from "#tests/support/server.ts";
+import { until } from "#tests/support/until.ts";
 import { startShops } from "./shop.ts";
 
 const { server, admin, shop } = await startShops();
@@ -130,4 +134,23 @@ test("reports carry the rights of whoever set them up, until someone else takes 
   await pass();
   expect(await comments()).toHaveLength(3);
   expect((await task()).status).toBe("Done");
+});
+
+test("a report of the root's job has no commits of the folders that are not linked", async () => {
+  const failing = "#!/bin/sh\nexit 1\n";
+  await using own = await startServer({
+    files: { "scripts/all": failing, "open/scripts/a": failing, "closed/scripts/a": failing },
+  });
+  commitAll(own.workspace);
+  for (const path of ["top.txt", "open/a.txt", "closed/a.txt"]) {
+    writeFiles(own.workspace, { [path]: "" });
+    commitAll(own.workspace, `Add ${path}`);
+  }
+  await own.admin.call("create_project", { name: "All", key: "ALL", folders: ["_", "open"] });
+  await own.admin.call("update_folder_settings", { folder: "_", jobs: { all: { reportTo: "ALL" } } });
+  await own.admin.call("start_run", { folder: "_", job: "all" });
+  const { description } = await until(() =>
+    own.admin.call("get_task", { projectId: "ALL", taskId: "ALL-1" }),
+  );
+  expect(description.match(/(?<=Add )\S+/g)).toEqual(["open/a.txt", "top.txt"]);
 });
