@@ -271,3 +271,10 @@ test("a change is announced to those who see the project, once it has committed"
   for (const { stop } of heard) stop();
   expect(heard.map(({ all }) => all)).toEqual([[{ topic: "tasks", id: projectId }], []]);
 });
+
+test("links among a task's fields point to their own tool", async () => {
+  const { tool, add } = await project();
+  await expect(tool("update_task", { taskId: await add("a"), links: [] })).rejects.toThrow(
+    "update_task_link",
+  );
+});

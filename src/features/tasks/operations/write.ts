@@ -18,6 +18,8 @@ import { cascadeModes } from "../tree.ts";
 import { statuses } from "../values.ts";
 import { operation } from "./operation.ts";
 
+const refusedArguments = { ...oldAssignee, links: "links are set one at a time, with update_task_link" };
+
 export const writeOperations = [
   operation({
     name: "create_task",
@@ -26,7 +28,7 @@ export const writeOperations = [
     route: "POST /api/projects/:projectId/tasks",
     effect: "create",
     ...trackerTool,
-    refusedArguments: oldAssignee,
+    refusedArguments,
     input: () => ({
       projectId: projectField(),
       ...contentFields(),
@@ -50,7 +52,7 @@ export const writeOperations = [
     route: "PATCH /api/tasks/:taskId",
     effect: "write",
     ...trackerTool,
-    refusedArguments: oldAssignee,
+    refusedArguments,
     audit: ["status"],
     input: () => ({
       taskId: taskField(),
