@@ -10,7 +10,7 @@ try {
   const admin = await demo.signIn("admin");
   const [deploy] = (await admin.call("list_runs", { job: "deploy", limit: 1 })).runs;
   const page = await newPage(demo, "admin", { theme: "light", scale: 2 });
-  await page.setViewportSize({ width: 1360, height: 752 });
+  await page.setViewportSize({ width: 1360, height: 772 });
   await page.goto(deploy.url);
   await page.getByText("[y/N]").waitFor();
   await page

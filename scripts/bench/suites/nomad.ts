@@ -3,11 +3,12 @@ import type { Json } from "#tests/support/caller.ts";
 import { commitAll } from "#tests/support/git.ts";
 import { startNomad, type TestNomad } from "#tests/support/nomad.ts";
 import { until } from "#tests/support/until.ts";
-import { apiP99, cpuTime, median, timeOnce } from "../measure.ts";
+import { apiP99, cpuTime, timeOnce } from "../measure.ts";
 import type { Report, Suite } from "../suite.ts";
 
 const queued = 200;
 const jobs = Array.from({ length: queued }, (_, index) => `job${index}`);
+const mean = (values: number[]): number => Math.sumPrecise(values) / values.length;
 const needs = { folder: "app", driver: "raw_exec", cpu: 100, memory: 64 };
 
 /** A batch job of `true`, from its registration until Nomad says that it is complete. */
@@ -34,22 +35,23 @@ async function noOp(server: TestBinary, nomad: TestNomad, report: Report): Promi
     const { state, error } = await tool("run_job", { folder: "app", job: "job0", wait: 30 });
     if (state !== "ok") throw new Error(`a no-op job ended ${state}: ${error}`);
   }
-  // Nomad's clients report on a timer, so each start is put at another point of its period.
+  // An idle client reports once a second, which is most of both times. So the starts are spread evenly over that second.
+  const rounds = 20;
   const apart = async (work: () => unknown, round: number): Promise<number> => {
-    await Bun.sleep(600 + round * 37);
+    await Bun.sleep(1100 + (round * 1000) / rounds);
     return timeOnce(work);
   };
   const [ours, own]: [number[], number[]] = [[], []];
-  for (let round = 0; round < 15; round++) {
+  for (let round = 0; round < rounds; round++) {
     ours.push(await apart(run, round));
     own.push(await apart(() => bareJob(nomad), round));
   }
   report({
-    name: "No-op job on Nomad over MCP, asked to answered",
-    value: median(ours),
+    name: "No-op job on Nomad over MCP, asked to answered, mean",
+    value: mean(ours),
     unit: "ms",
-    goal: median(own) + 200,
-    baseline: { name: "a batch job of `true`, by Nomad's API", value: median(own) },
+    goal: mean(own) + 200,
+    baseline: { name: "a batch job of `true`, by Nomad's API", value: mean(own) },
   });
 }
 
