@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import { and, type Column, eq, gt, lt, or, type SQL, sql } from "drizzle-orm";
 import type { Actor } from "./actor.ts";
 
@@ -6,6 +7,11 @@ export const rootFolder = "_";
 
 export function isWithin(path: string, folder: string): boolean {
   return path === folder || path.startsWith(`${folder}/`);
+}
+
+/** Where a folder lies on disk. */
+export function directoryOf(workspace: string, folder: string): string {
+  return folder === rootFolder ? workspace : resolve(workspace, `./${folder}`);
 }
 
 /** The directory itself, then each one above it, up to the root. */

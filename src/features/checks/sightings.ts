@@ -1,9 +1,9 @@
-import { relative, resolve } from "node:path";
+import { relative } from "node:path";
 import pLimit from "p-limit";
 import type { Actor } from "#core/actor.ts";
 import type { Base } from "#core/base.ts";
 import { AppError } from "#core/errors.ts";
-import { rootFolder, seesFolder } from "#core/folder-scope.ts";
+import { directoryOf, seesFolder } from "#core/folder-scope.ts";
 import { statOf } from "#features/folders/workspace.ts";
 import { log } from "#lib/log.ts";
 import { second } from "#lib/time.ts";
@@ -42,7 +42,7 @@ export class Sightings {
   constructor(private readonly deps: Base & { store: CheckStore; remotes: Remotes }) {}
 
   cwdOf(folder: string): string {
-    return resolve(this.deps.config.workspace, folder === rootFolder ? "." : `./${folder}`);
+    return directoryOf(this.deps.config.workspace, folder);
   }
 
   /** As it is now: no look that began earlier is reused. */

@@ -1,12 +1,14 @@
-import { join } from "node:path";
 import type { Base } from "#core/base.ts";
-import { rootFolder, seesFolder } from "#core/folder-scope.ts";
+import { directoryOf, rootFolder, seesFolder } from "#core/folder-scope.ts";
 import { git } from "#features/folders/git.ts";
+import type { FolderServices } from "#features/folders/index.ts";
 import type { RunServices } from "#features/runs/index.ts";
 import type { RunRow } from "#features/runs/tables.ts";
 import type { Run } from "#features/runs/types.ts";
 import type { ProjectAccess } from "#features/tasks/tasks.ts";
 import type { FailedRun, News } from "./news.ts";
+
+type Deps = Base & FolderServices & RunServices;
 
 export interface History {
   commit: string;
@@ -39,18 +41,14 @@ export function isEvidence(finding: Finding): finding is Evidence {
   return typeof finding !== "string";
 }
 
-/** Reads all that there is, whoever may see it: pass the result through `cleared`. `unlinked` folders' commits stay out of the root's. */
-export async function gather(
-  deps: Base & RunServices,
-  { failed }: News,
-  unlinked: string[],
-): Promise<Finding[]> {
+/** Reads all that there is, whoever may see it: pass the result through `cleared`. `linked` are the project's folders. */
+export async function gather(deps: Deps, { failed }: News, linked: readonly string[]): Promise<Finding[]> {
   const parts = failed ?? [];
   const findings = await Promise.all(
     parts
       .slice(0, mostSteps)
       .map((part) =>
-        typeof part === "string" ? `A ${part} step failed; the run shows why.` : read(deps, part, unlinked),
+        typeof part === "string" ? `A ${part} step failed; the run shows why.` : read(deps, part, linked),
       ),
   );
   return parts.length > mostSteps ? [...findings, `In all, ${parts.length} steps failed.`] : findings;
@@ -72,21 +70,24 @@ export function cleared(
   });
 }
 
-async function read(
-  { config, runs, runOutput }: Base & RunServices,
-  failed: FailedRun,
-  unlinked: string[],
-): Promise<Finding> {
+async function read(deps: Deps, failed: FailedRun, linked: readonly string[]): Promise<Finding> {
+  const { config, runs, runOutput } = deps;
   const { runId, path, passed } = failed;
   const row = runs.byId(runId);
   if (!row) return "The run has since been deleted.";
+  const leftOut = path === rootFolder ? await unlinkedFolders(deps, linked) : [];
   const [{ output }, history] = await Promise.all([
     runOutput.tail(runId, tailLines),
-    path === rootFolder
-      ? historyOf(config.workspace, passed, unlinked)
-      : historyOf(join(config.workspace, path), passed, []),
+    historyOf(directoryOf(config.workspace, path), passed, leftOut),
   ]);
   return { history, path, row, run: runs.view(row), tail: output.slice(-tailCharacters).toWellFormed() };
+}
+
+/** A link to the root does not stand for the folders inside it. */
+async function unlinkedFolders({ folders }: Deps, linked: readonly string[]): Promise<string[]> {
+  await folders.ready();
+  const isHidden = (id: string): boolean => id !== rootFolder && !seesFolder({ folders: linked }, id);
+  return folders.visibleIds({ folders: null }).filter(isHidden);
 }
 
 /** From the start of the last pass to now, which also has the culprit when a job pulls before it works. */

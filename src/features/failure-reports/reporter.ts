@@ -1,6 +1,5 @@
 import type { Base } from "#core/base.ts";
 import { refusalOf } from "#core/errors.ts";
-import { rootFolder, seesFolder } from "#core/folder-scope.ts";
 import type { Reporting } from "#features/folder-settings/reporting.ts";
 import type { FolderServices } from "#features/folders/index.ts";
 import type { ProjectAgentServices } from "#features/project-agents/index.ts";
@@ -53,9 +52,11 @@ export class Reporter {
 
   /** Does what has to wait, and gives the rest to be done in a transaction. That looks at all rights anew. */
   async prepare(news: News): Promise<() => void> {
-    const { store, taskHooks } = this.deps;
+    const { store, taskHooks, projects, reportingSettings } = this.deps;
     if (news.failed) {
-      const findings = await gather(this.deps, news, await this.unlinkedFolders(news));
+      const reporting = reportingSettings.of(news.source);
+      const linked = (reporting && projects.byId(reporting.projectId)?.folders) ?? [];
+      const findings = await gather(this.deps, news, linked);
       return () => this.noteFailure(news, findings);
     }
     for (const report of store.current(news.subject)) {
@@ -68,15 +69,6 @@ export class Reporter {
         if (endsWith(news, report)) this.notePass(news, report);
       }
     };
-  }
-
-  /** A link to the root does not stand for the folders inside it. */
-  private async unlinkedFolders({ source }: News): Promise<string[]> {
-    const { folders, projects, reportingSettings } = this.deps;
-    const project = projects.byId(reportingSettings.of(source)?.projectId ?? "");
-    if (!project || !seesFolder(project, rootFolder)) return [];
-    await folders.ready();
-    return folders.visibleIds({ folders: null }).filter((id) => !seesFolder(project, id));
   }
 
   private noteFailure(news: News, found: Finding[]): void {

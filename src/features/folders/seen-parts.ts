@@ -1,7 +1,7 @@
-import { join, relative } from "node:path";
+import { relative } from "node:path";
 import type { Actor } from "#core/actor.ts";
 import type { Base } from "#core/base.ts";
-import { isWithin, rootFolder, seesFolder } from "#core/folder-scope.ts";
+import { directoryOf, isWithin, rootFolder, seesFolder } from "#core/folder-scope.ts";
 import type { Folders } from "./types.ts";
 
 /** The pathspecs of each part that the actor sees of the repository at `top`; undefined when they see all of it. */
@@ -14,7 +14,7 @@ export async function seenParts(
   if (!actor.folders || (top !== workspace && seesFolder(actor, relative(workspace, top)))) return undefined;
   const specs = (ids: readonly string[], magic: string): string[] =>
     ids
-      .map((id) => join(workspace, id === rootFolder ? "" : id))
+      .map((id) => directoryOf(workspace, id))
       .filter((dir) => isWithin(dir, top))
       .map((dir) => `:(${magic})${relative(top, dir) || "."}`);
   const isInner = (id: string): boolean => id !== rootFolder;

@@ -1,7 +1,7 @@
 import { realpathSync, type Stats, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import { isWithin, rootFolder } from "#core/folder-scope.ts";
+import { directoryOf, isWithin, rootFolder } from "#core/folder-scope.ts";
 import { Moment } from "#lib/moment.ts";
 
 /** The edge of what discovery may read: the workspace, less the server's own data. */
@@ -40,7 +40,7 @@ export class Workspace {
   }
 
   absolute(id: string): string {
-    return id === rootFolder ? this.root : resolve(this.root, `./${id}`);
+    return directoryOf(this.root, id);
   }
 }
 

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { can, requirePermission } from "#core/actor.ts";
 import { forbidden } from "#core/errors.ts";
-import { enclosingFolders, rootFolder } from "#core/folder-scope.ts";
+import { directoryOf, enclosingFolders, rootFolder } from "#core/folder-scope.ts";
 import type { RunRow } from "#features/runs/tables.ts";
 import type { BuiltInJob } from "#features/runs/types.ts";
 
@@ -84,7 +84,5 @@ export function whyPullFailed({ state, exitCode, error }: RunRow): string {
 
 /** The top directory of the checkout that holds a folder, unless that lies outside the workspace. */
 export function checkoutOf(workspace: string, path: string): string | undefined {
-  return enclosingFolders(path).find((id) =>
-    existsSync(join(workspace, id === rootFolder ? "" : id, ".git")),
-  );
+  return enclosingFolders(path).find((id) => existsSync(join(directoryOf(workspace, id), ".git")));
 }

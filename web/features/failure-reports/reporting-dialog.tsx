@@ -2,6 +2,7 @@ import { type ReactNode, useState } from "react";
 import type { ReportingView } from "#features/failure-reports/views.ts";
 import type { ReportingChanges } from "#features/folder-settings/reporting.ts";
 import { useApiAll } from "#web/api/hooks.ts";
+import { useProjects } from "#web/features/tracker/frame/project.ts";
 import { FormDialog } from "#web/ui/dialog.tsx";
 import { Field, Select } from "#web/ui/field.tsx";
 
@@ -18,7 +19,7 @@ interface Props {
 export function ReportingDialog({ saved, unset, onSave, children, ...props }: Props): ReactNode {
   const [projectId, setProjectId] = useState(saved?.project?.projectId ?? "");
   const [picked, setAgentId] = useState(saved?.agent?.projectAgentId ?? "");
-  const projects = useApiAll("GET /api/projects", {}, "projects").data?.projects ?? [];
+  const projects = useProjects().data?.projects ?? [];
   const { data } = useApiAll("GET /api/projects/:projectId/agents", { projectId }, "agents", {
     enabled: projectId !== "",
   });
