@@ -12,6 +12,8 @@ if (missing.length > 0) {
 await ensureBuilt();
 // Many tests wait on real time, so there is a worker more than there are cores. The timings start the longest first.
 const flags = [
+  // A line for each pass would bury the cause of a failure.
+  "--dots",
   "--timeout=180000",
   `--parallel=${Math.min(availableParallelism() + 1, 8)}`,
   "--timings=tests/timings.json",

@@ -3,7 +3,6 @@ import { startBinary } from "#tests/support/binary.ts";
 import { expectAccessible, openPage } from "#tests/support/browser.ts";
 import { checkedProjects } from "#tests/support/checks.ts";
 import { lacks } from "#tests/support/tools.ts";
-import { until } from "#tests/support/until.ts";
 
 const server = await startBinary();
 afterAll(() => server[Symbol.asyncDispose]());
@@ -30,7 +29,8 @@ browserTest("a person adds a check, is held back by it, runs it and closes the t
   await expectAccessible(page);
   await dialog.getByRole("button", { name: "Run" }).click();
   await dialog.getByRole("button", { name: "Move to Done", exact: true }).click();
-  await until(async () => (await get()).status === "Done");
+  await dialog.waitFor({ state: "detached" });
+  expect((await get()).status).toBe("Done");
   await page.getByText(/run by person/).waitFor();
 });
 
