@@ -196,6 +196,15 @@ export class Runs {
     this.deps.db.atomically(() => this.deps.executor.end(id, "stopped", why));
   }
 
+  /** Whether a run is in the way of the next. One that is held and can never be released is ended instead. */
+  stillBlocks(actor: Actor, id: string): boolean {
+    const run = this.byId(id);
+    if (run?.state !== "awaiting_approval") return run !== undefined && isLive(run.state);
+    const [why] = this.deps.launcher.extensions.flatMap((extension) => extension.voids?.(actor, run) ?? []);
+    if (why) this.turnDown(id, why);
+    return !why;
+  }
+
   endAs(actor: Actor, id: string, ending: "stopped" | "killed"): RunRow {
     const run = this.get(actor, id);
     this.deps.access.requireEnd(actor, run);
@@ -248,14 +257,6 @@ export class Runs {
     return this.byId(id) ?? fail(missing(id));
   }
 
-  /** Ends a held run that can never be released, and says whether it did. */
-  private endIfVoid(actor: Actor, id: string): boolean {
-    const run = this.require(id);
-    const [why] = this.deps.launcher.extensions.flatMap((extension) => extension.voids?.(actor, run) ?? []);
-    if (why) this.turnDown(id, why);
-    return why !== undefined;
-  }
-
   private makeWay(
     actor: Actor,
     lane: string | null,
@@ -265,8 +266,8 @@ export class Runs {
     const { store, executor, runSettings } = this.deps;
     const tickets = store.tickets();
     const rivals = lane ? tickets.filter((ticket) => ticket.lane === lane) : [];
-    for (const { id, held } of whenBusy === "refuse" ? rivals : []) {
-      if (held && this.endIfVoid(actor, id)) continue;
+    for (const { id } of whenBusy === "refuse" ? rivals : []) {
+      if (!this.stillBlocks(actor, id)) continue;
       const { name } = this.view(this.require(id));
       throw new AppError("conflict", `${name} already has a live run, ${id}`, { liveRun: id });
     }

@@ -1,7 +1,7 @@
 import type { Base } from "#core/base.ts";
 import { AppError } from "#core/errors.ts";
 import { explain } from "#core/explain.ts";
-import { isLive } from "#features/runs/types.ts";
+import type { RunServices } from "#features/runs/index.ts";
 import { log } from "#lib/log.ts";
 import { hour, minute, second } from "#lib/time.ts";
 import type { NewFiring, ScheduleStore } from "./store.ts";
@@ -9,7 +9,7 @@ import type { ScheduleRow } from "./tables.ts";
 import { originOf, type Started, type Targets } from "./targets.ts";
 import { readTimetable, type Timetable } from "./timetable.ts";
 
-interface Deps extends Base {
+interface Deps extends Base, RunServices {
   targets: Targets;
   store: ScheduleStore;
 }
@@ -133,15 +133,14 @@ export class ScheduleClock {
   }
 
   private launch(schedule: ScheduleRow): Started {
-    const { targets, store } = this.deps;
+    const { targets, store, runs } = this.deps;
     const { id, job } = schedule;
     const origin = originOf("schedule", schedule);
     const actor = targets.editorOf(schedule, origin);
     // Scripts may run side by side, but one schedule's should not pile up.
-    const earlier = job ? store.lastFired(id) : undefined;
-    const state = earlier && targets.stateOf(earlier);
-    if (earlier?.runId && state && isLive(state))
-      throw new AppError("conflict", "its last run was still live", { liveRun: earlier.runId });
+    const liveRun = job && store.lastFired(id)?.runId;
+    if (liveRun && runs.stillBlocks(actor, liveRun))
+      throw new AppError("conflict", "its last run was still live", { liveRun });
     return targets.start(actor, schedule, origin);
   }
 }

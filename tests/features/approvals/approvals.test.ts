@@ -169,6 +169,21 @@ test("a schedule's run waits too, and an approval is for that one run", async ()
   expect((await untilHeld(admin)).id).not.toBe(first.id);
 });
 
+test("a schedule asks again once a commit has voided its request", async () => {
+  await using server = await start();
+  const { admin, asker, approver } = server;
+  await asker.call("create_schedule", { ...deploy, cron: "* * * * * *" });
+  const first = await untilHeld(admin);
+  server.commit();
+  expect(await ended(admin, first)).toMatchObject({
+    state: "stopped",
+    error: expect.stringContaining("the commit has changed"),
+  });
+  const second = await untilHeld(admin);
+  await approver.call("approve_run", { id: second.id });
+  expect(await ended(admin, second)).toMatchObject({ state: "ok" });
+});
+
 test("a refusal ends a waiting run_job and a workflow", async () => {
   await using server = await start();
   const { admin, asker, approver } = server;
