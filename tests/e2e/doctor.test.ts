@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { chmodSync } from "node:fs";
+import { chmodSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { binaryPath, cleanEnv, cli, startBinary } from "#tests/support/binary.ts";
 
@@ -15,16 +15,23 @@ test("doctor passes a sound instance, and names what is wrong with another", asy
     };
   }
 
+  await server.admin.call("set_secret", { name: "TOKEN", value: "sesame-7c31" });
+  await server.admin.call("create_key", { name: "deploy" });
   const sound = await doctor({ TASK_UI_URL: server.url });
   expect(sound.code).toBe(0);
+  expect(sound.lines).toContain("ok secrets: 2 stored, and all can be decrypted");
   expect(sound.lines).toContain(`ok base link: ${server.url} reaches the server`);
   expect(sound.lines).toContainEqual(expect.stringContaining("warn tools: web: package.json:1:"));
 
   chmodSync(join(server.dataDir, ".htpasswd"), 0o644);
+  rmSync(join(server.dataDir, "secrets.key"));
   const sick = await doctor({ TASK_UI_URL: `${server.url}/ops`, PATH: "/nowhere" });
   expect(sick.code).toBe(1);
   expect(sick.lines).toContain(
     `fail permissions: other users can open ${server.dataDir}/.htpasswd; chmod go-rwx it`,
+  );
+  expect(sick.lines).toContainEqual(
+    expect.stringMatching(/^fail secrets: the secret TOKEN .* restore the secrets.key .* 1 more$/),
   );
   expect(sick.lines).toContain("warn tools: just is not on PATH; the jobs in app need it");
   expect(sick.lines).toContain(`fail base link: ${server.url}/ops answers 200, and not as task-ui`);

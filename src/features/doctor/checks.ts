@@ -1,6 +1,8 @@
 import { readdirSync, statfsSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { eq } from "drizzle-orm";
 import type { Config } from "#config/config.ts";
+import { refusalOf } from "#core/errors.ts";
 import { isWithin } from "#core/folder-scope.ts";
 import type { Db } from "#db/database.ts";
 import { damageOf } from "#db/whole.ts";
@@ -9,6 +11,11 @@ import { kernelGaps } from "#features/confinement/kernel.ts";
 import { realOrSame } from "#features/confinement/machine.ts";
 import { Scanner } from "#features/folders/scanner.ts";
 import { Workspace } from "#features/folders/workspace.ts";
+import { labelOf as keyLabel } from "#features/keys/keys.ts";
+import { sshKeys } from "#features/keys/tables.ts";
+import { labelOf as secretLabel } from "#features/secrets/secrets.ts";
+import { secrets as secretsTable } from "#features/secrets/tables.ts";
+import { Vault } from "#features/secrets/vault.ts";
 import type { Users } from "#features/users/users.ts";
 import { formatBytes, gibibyte } from "#lib/bytes.ts";
 import { second } from "#lib/time.ts";
@@ -62,6 +69,21 @@ function database({ db, users }: Patient): Verdict[] {
       ? ["ok", "whole"]
       : ["warn", "there is no admin yet; serve prints a link that creates one"],
   ];
+}
+
+function secrets({ config, db }: Patient): Verdict[] {
+  const vault = new Vault(config.dataDir);
+  const secretRows = db.select().from(secretsTable).where(eq(secretsTable.plain, false)).all();
+  const keyRows = db.select().from(sshKeys).all();
+  const sealed = [
+    ...secretRows.map((row) => ({ value: row.value, label: secretLabel(row) })),
+    ...keyRows.map((row) => ({ value: row.privateKey, label: keyLabel(row.name) })),
+  ];
+  const [first, ...more] = sealed.flatMap(
+    ({ value, label }) => refusalOf(() => vault.open(value, label)) ?? [],
+  );
+  if (!first) return [["ok", `${sealed.length} stored, and all can be decrypted`]];
+  return [["fail", more.length > 0 ? `${first}; so with ${more.length} more` : first]];
 }
 
 function disk({ config }: Patient): Verdict[] {
@@ -127,6 +149,7 @@ async function baseLink({ config: { url } }: Patient): Promise<Verdict[]> {
 const checks: Record<string, Check> = {
   permissions,
   database,
+  secrets,
   disk,
   confinement,
   tools,

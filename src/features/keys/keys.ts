@@ -219,7 +219,7 @@ export class Keys {
 }
 
 /** Part of what is sealed, so it can never be reworded. */
-function labelOf(name: string): string {
+export function labelOf(name: string): string {
   return `the SSH key ${name}`;
 }
 

@@ -179,7 +179,7 @@ function describeFolder(folder: string): string {
 }
 
 /** Part of what is sealed, so it can never be reworded. */
-function labelOf({ folder, name }: Pick<SecretRow, "folder" | "name">): string {
+export function labelOf({ folder, name }: Pick<SecretRow, "folder" | "name">): string {
   return `the secret ${name} (${folder || "all folders"})`;
 }
 
