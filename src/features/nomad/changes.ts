@@ -12,11 +12,15 @@ export class Watch implements Disposable {
 
   constructor(readonly onDispose: () => void) {}
 
-  readonly wake = (): void => this.woken.resolve();
+  /** What follows an event, such as the verdict that no node fits, has none, so the looks come often again. */
+  readonly wake = (): void => {
+    this.pause = pause.first;
+    this.woken.resolve();
+  };
 
   /** Resolves when it is worth looking again. */
   async next(): Promise<void> {
-    const timer = setTimeout(this.wake, this.pause);
+    const timer = setTimeout(this.woken.resolve, this.pause);
     this.pause = Math.min(this.pause * 2, pause.longest);
     await this.woken.promise;
     clearTimeout(timer);
