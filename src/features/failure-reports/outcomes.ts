@@ -38,6 +38,8 @@ export type Outcome = Ended & {
 };
 
 export const jobSubject = (path: string, job: string): string => `job ${JSON.stringify([path, job])}`;
+export const jobOfSubject = (subject: string): [path: string, job: string] =>
+  JSON.parse(subject.slice("job ".length));
 export const workflowSubject = (id: string): string => `workflow ${id}`;
 
 /** Whoever stops a run, or refuses it approval, knows; and it says nothing of the job. */

@@ -38,7 +38,7 @@ export class FolderService implements Folders {
     return this.visible(actor).map(({ id }) => id);
   }
 
-  at({ path }: Place): Folder {
+  at({ path }: Pick<Place, "path">): Folder {
     return this.scanner.nearest(path).folder;
   }
 

@@ -98,7 +98,7 @@ export interface Folders {
   visible(actor: Pick<Actor, "folders">): readonly Folder[];
   visibleIds(actor: Pick<Actor, "folders">): string[];
   /** What a directory holds right now, be it a folder or not. */
-  at(place: Place): Folder;
+  at(place: Pick<Place, "path">): Folder;
   /** Throws 404 for a directory that is missing, outside the workspace or hidden from the actor. */
   place(actor: Actor, request: PlaceRequest): Place;
   /** Also throws for an unknown job, and for arguments that the job or the actor may not have. */

@@ -1,7 +1,9 @@
 import type { ApprovalServices } from "#features/approvals/index.ts";
 import type { FailureReportServices } from "#features/failure-reports/index.ts";
+import { workflowSubject } from "#features/failure-reports/outcomes.ts";
 import type { RunServices } from "#features/runs/index.ts";
 import type { UserServices } from "#features/users/index.ts";
+import type { WorkflowServices } from "#features/workflows/index.ts";
 import type { DismissibleName, DismissibleSection, Section, SectionName } from "./items.ts";
 import { Mentions } from "./mentions.ts";
 import { WaitingApprovals } from "./sections/approvals.ts";
@@ -16,10 +18,15 @@ export interface InboxServices {
   inbox: Record<SectionName, Section> & Record<DismissibleName, DismissibleSection>;
 }
 
-type Deps = TextDeps & UserServices & RunServices & ApprovalServices & FailureReportServices;
+type Deps = TextDeps &
+  UserServices &
+  RunServices &
+  ApprovalServices &
+  FailureReportServices &
+  WorkflowServices;
 
 export function createInbox(services: Deps): InboxServices {
-  const { notes, taskHooks, outcomes } = services;
+  const { notes, taskHooks, outcomes, workflowEditor } = services;
   const deps = { ...services, texts: new Texts(services) };
   const mentions = new Mentions(deps);
 
@@ -40,5 +47,6 @@ export function createInbox(services: Deps): InboxServices {
     tasks: new OwnedTasks(deps),
   };
   outcomes.listen((outcome) => inbox.failures.record(outcome));
+  workflowEditor.deleting.add(({ id }) => inbox.failures.forget(workflowSubject(id)));
   return { mentions, inbox };
 }

@@ -2,11 +2,13 @@ import { readdirSync, statfsSync, statSync } from "node:fs";
 import { databasePath } from "#config/data-dir.ts";
 import { version } from "#config/version.ts";
 import type { Base } from "#core/base.ts";
+import { countFailing } from "#features/failure-reports/failing.ts";
+import type { FolderServices } from "#features/folders/index.ts";
 import type { RunServices } from "#features/runs/index.ts";
 import { isLive, runStates } from "#features/runs/types.ts";
 import { second } from "#lib/time.ts";
 
-export type Sources = Pick<Base, "config" | "db"> & Pick<RunServices, "runSettings">;
+export type Sources = Pick<Base & RunServices & FolderServices, "config" | "db" | "runSettings" | "folders">;
 
 /** Something that is read anew at each scrape. */
 interface Reading {
@@ -23,7 +25,7 @@ export function gaugesOf(sources: Sources): Reading[] {
 }
 
 /** Each query reads what is live or due and no history, so a scrape costs the same after years. */
-function workGauges({ db, runSettings }: Sources): Reading[] {
+function workGauges({ db, runSettings, folders }: Sources): Reading[] {
   const value = (sql: string) => {
     const query = db.$client.prepare(sql);
     return (...given: string[]): unknown => query.values(...given)[0]?.[0];
@@ -70,11 +72,7 @@ function workGauges({ db, runSettings }: Sources): Reading[] {
     {
       name: "failing_jobs",
       help: "Jobs and workflows that have not passed since they failed.",
-      // A subject is a job, or else a kind and the ID of something that may have been deleted since.
-      read: count(`failing WHERE subject LIKE 'job %' OR subject IN (
-        SELECT 'workflow ' || id FROM workflows
-        UNION ALL SELECT 'schedule ' || id FROM schedules
-        UNION ALL SELECT 'trigger ' || id FROM triggers)`),
+      read: () => countFailing({ db, folders }),
     },
     {
       name: "unreachable_hosts",

@@ -1,4 +1,5 @@
 import type { Base } from "#core/base.ts";
+import type { FolderServices } from "#features/folders/index.ts";
 import type { RunServices } from "#features/runs/index.ts";
 import { Metrics } from "./metrics.ts";
 import { MetricsToken } from "./token.ts";
@@ -8,7 +9,7 @@ export interface MetricServices {
   metricsToken: MetricsToken;
 }
 
-export function createMetrics(deps: Base & RunServices): MetricServices {
+export function createMetrics(deps: Base & RunServices & FolderServices): MetricServices {
   const { db, lifecycle, runs } = deps;
   const metrics = new Metrics(deps);
   const metricsToken = new MetricsToken(deps);

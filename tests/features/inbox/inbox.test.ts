@@ -194,6 +194,13 @@ describe("failed runs", () => {
     mendJobs("web");
     await admin.call("run_workflow", { workflow: "ship", wait: 50 });
     expect(await titles(fay, "failures")).toEqual(["web/test"]);
+
+    // A deleted workflow can never pass.
+    breakJobs("web");
+    await fay.call("run_workflow", { workflow: "ship", wait: 50 });
+    expect(await titles(fay, "failures")).toEqual(["ship", "web/test"]);
+    await admin.call("delete_workflow", { workflow: "ship" });
+    expect(await titles(fay, "failures")).toEqual(["web/test"]);
   });
 });
 

@@ -1,7 +1,8 @@
 import { expect, test } from "bun:test";
-import { readFileSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { Caller } from "#tests/support/caller.ts";
+import { writeFiles } from "#tests/support/files.ts";
 import { filesHolding } from "#tests/support/leaks.ts";
 import { startServer, type TestServer } from "#tests/support/server.ts";
 import { until } from "#tests/support/until.ts";
@@ -78,7 +79,7 @@ test("runs are counted by state, with the queue, the slots and their times", asy
   expect(await text()).not.toContain("vault");
 });
 
-test("a deleted workflow is no longer counted as failing", async () => {
+test("a workflow or a job that was removed is no longer counted as failing", async () => {
   await using server = await startServer({ files });
   const { scrape } = await turnOn(server);
   await saveWorkflow(server.admin, "ship", job("fail", { folder: "vault" }));
@@ -86,6 +87,12 @@ test("a deleted workflow is no longer counted as failing", async () => {
   expect((await scrape()).failing_jobs).toBe(2);
   await server.admin.call("delete_workflow", { workflow: "ship" });
   expect((await scrape()).failing_jobs).toBe(1);
+  writeFiles(server.workspace, { "vault/Makefile": "pass:\n\t@true\n" });
+  expect((await scrape()).failing_jobs).toBe(0);
+  writeFiles(server.workspace, files);
+  expect((await scrape()).failing_jobs).toBe(1);
+  rmSync(join(server.workspace, "vault"), { recursive: true });
+  expect((await scrape()).failing_jobs).toBe(0);
 });
 
 test("requests and tool calls are counted by route and tool, and no input makes a new series", async () => {

@@ -33,9 +33,8 @@ export class Failures implements DismissibleSection {
   /** Anyone's pass ends everyone's failures. A step's failure is left to its workflow, which may get over it. */
   record(outcome: Outcome): void {
     const { db, events } = this.deps;
-    if (outcome.run.state === "ok") {
-      for (const row of this.clear().all({ subject: outcome.subject })) announceInbox(events, row.userId);
-    } else if (!outcome.isStep) {
+    if (outcome.run.state === "ok") this.forget(outcome.subject);
+    else if (!outcome.isStep) {
       const own =
         outcome.kind === "job"
           ? {
@@ -54,6 +53,10 @@ export class Failures implements DismissibleSection {
         .run();
       announceInbox(events, own.userId);
     }
+  }
+
+  forget(subject: string): void {
+    for (const row of this.clear().all({ subject })) announceInbox(this.deps.events, row.userId);
   }
 
   page(actor: Actor, limit: number, cursor?: string | null): Page<InboxItem> {
