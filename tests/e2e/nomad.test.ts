@@ -8,6 +8,7 @@ import { tempDir } from "#tests/support/files.ts";
 import { commitAll } from "#tests/support/git.ts";
 import { filesHolding, processesShowing } from "#tests/support/leaks.ts";
 import { startNomad, type TestNomad } from "#tests/support/nomad.ts";
+import { startSlowRelay } from "#tests/support/relay.ts";
 import { ended, untilOutput } from "#tests/support/runs.ts";
 import { until } from "#tests/support/until.ts";
 import { deliver, push, settled } from "#tests/support/webhooks.ts";
@@ -222,6 +223,14 @@ isolated(import.meta.path, ["nomad"], () => {
       output: "50000",
     });
     await until(() => processesShowing("sleep\x007393").length === 0);
+  });
+
+  test("output that arrives long after the exit code is kept", async () => {
+    using relay = await startSlowRelay(nomad.address, "tty=true", 2000);
+    const connect = (address: string) => call("update_nomad_settings", { address, token: nomad.token });
+    await connect(relay.url);
+    const run = await finish("args", { args: ["late"] }).finally(() => connect(nomad.address));
+    expect(run).toMatchObject({ exitCode: 7, output: "<late>" });
   });
 
   test("an unplaceable run waits with the reason, holds no slot, outlasts a restart and can be stopped", async () => {

@@ -6,7 +6,7 @@ import { Keeper } from "./keeper.ts";
 import { dial, type Line, type Session } from "./line.ts";
 import { checkOut, countArtifacts, offerCommand, setUp, takeCommand } from "./scripts.ts";
 
-/** A child left in the background may hold the terminal, so its end is awaited only while output comes. */
+/** A child left in the background may hold the terminal, whose end is then awaited only while output comes. */
 const linger = { quiet: 500, most: 30 * second };
 
 export async function prepareFar(far: FarSide): Promise<StartChild> {
@@ -149,8 +149,11 @@ class FarChild implements Child {
       () => true,
     );
     const began = performance.now();
-    do {
+    while (performance.now() - began < linger.most) {
       if (await Promise.race([closed, Bun.sleep(linger.quiet)])) return;
-    } while (performance.now() - this.lastOutput < linger.quiet && performance.now() - began < linger.most);
+      // With no such child, silence means that the terminal's line is slower than the keeper's.
+      const isQuiet = performance.now() - this.lastOutput >= linger.quiet;
+      if (isQuiet && (await this.signal(0))) return;
+    }
   }
 }
