@@ -16,7 +16,8 @@ const namesShown = 12;
 
 /** `target` is a host's name, or `tag:NAME`. */
 export function RunDialog({ target: first = "", onClose }: { target?: string; onClose(): void }): ReactNode {
-  const hosts = useApiAll("GET /api/hosts", { limit: 200 }, "hosts").data?.hosts ?? [];
+  const inventory = useApiAll("GET /api/hosts", { limit: 200 }, "hosts").data;
+  const hosts = inventory?.hosts ?? [];
   const [target, setTarget] = useState(first);
   const [command, setCommand] = useState("");
   const reached = hosts.filter(
@@ -40,7 +41,9 @@ export function RunDialog({ target: first = "", onClose }: { target?: string; on
   const actions = (
     <>
       <Button onClick={onClose}>Cancel</Button>
-      <SubmitButton>{reached.length > 1 ? `Run on ${count(reached.length, "host")}` : "Run"}</SubmitButton>
+      <SubmitButton disabledReason={!inventory && "The hosts have not loaded yet"}>
+        {reached.length > 1 ? `Run on ${count(reached.length, "host")}` : "Run"}
+      </SubmitButton>
     </>
   );
 
