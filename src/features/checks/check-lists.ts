@@ -13,7 +13,7 @@ import type { CheckStore } from "./store.ts";
 
 type Deps = Base & FolderServices & ProjectServices & TaskServices & { store: CheckStore };
 
-export interface DefaultChecks {
+export interface SeenChecks {
   checks: Check[];
   /** How many more there are, in folders that the caller does not see. */
   hiddenChecks: number;
@@ -79,10 +79,13 @@ export class CheckLists {
     for (const check of missing) this.add(access, check);
   }
 
-  defaults({ actor, project }: ProjectAccess): DefaultChecks {
-    const all = this.deps.store.defaultsOf(project.id);
-    const checks = all.filter(({ folder }) => seesFolder(actor, folder));
-    return { checks, hiddenChecks: all.length - checks.length };
+  /** Without their standing, which takes git. */
+  ofTask({ actor, task }: TaskAccess): SeenChecks {
+    return seenOf(actor, this.deps.store.ofTask(task.id));
+  }
+
+  defaults({ actor, project }: ProjectAccess): SeenChecks {
+    return seenOf(actor, this.deps.store.defaultsOf(project.id));
   }
 
   /** Tasks that exist keep the checks that they have. */
@@ -113,6 +116,11 @@ export class CheckLists {
     requireRoom(old.length - removed.length + added.length);
     return { added, removed };
   }
+}
+
+function seenOf(actor: Actor, all: readonly Check[]): SeenChecks {
+  const checks = all.flatMap(({ folder, job }) => (seesFolder(actor, folder) ? { folder, job } : []));
+  return { checks, hiddenChecks: all.length - checks.length };
 }
 
 function requireRoom(count: number): void {

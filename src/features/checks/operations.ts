@@ -6,7 +6,7 @@ import { trackerRead, trackerWrite } from "#features/projects/gates.ts";
 import { checksField, taskField } from "#features/tasks/fields.ts";
 import type { TaskServices } from "#features/tasks/index.ts";
 import type { TaskSummary } from "#features/tasks/summaries.ts";
-import type { DefaultChecks } from "./check-lists.ts";
+import type { SeenChecks } from "./check-lists.ts";
 import type { CheckServices } from "./index.ts";
 import type { RunAsCheck } from "./task-runs.ts";
 
@@ -19,7 +19,7 @@ export const checkOperations = [
     route: "GET /api/projects/:projectId/checks",
     ...trackerRead,
     input: () => ({ projectId: projectField() }),
-    handler: ({ projectId }, { actor, tasks, checkLists }): DefaultChecks =>
+    handler: ({ projectId }, { actor, tasks, checkLists }): SeenChecks =>
       checkLists.defaults(tasks.access(actor, projectId, "viewer")),
   }),
 
@@ -32,7 +32,7 @@ export const checkOperations = [
     ...trackerWrite,
     audit: ["checks"],
     input: () => ({ projectId: projectField(), checks: checksField() }),
-    handler({ projectId, checks }, { actor, tasks, checkLists }): DefaultChecks {
+    handler({ projectId, checks }, { actor, tasks, checkLists }): SeenChecks {
       const access = tasks.access(actor, projectId, "admin");
       checkLists.setDefaults(access, checks);
       return checkLists.defaults(access);

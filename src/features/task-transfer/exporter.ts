@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { and, eq, gt, isNull, lte, max, sql } from "drizzle-orm";
 import { download } from "#core/download.ts";
+import type { CheckServices } from "#features/checks/index.ts";
 import type { DocumentServices } from "#features/documents/index.ts";
 import type { Project } from "#features/projects/tables.ts";
 import type { CommentView } from "#features/tasks/comments.ts";
@@ -8,6 +9,7 @@ import { refsOf } from "#features/tasks/dependencies.ts";
 import type { TaskDeps, TaskServices } from "#features/tasks/index.ts";
 import { labelView } from "#features/tasks/summaries.ts";
 import { type Task, tasks } from "#features/tasks/tables.ts";
+import type { ProjectAccess, TaskAccess } from "#features/tasks/tasks.ts";
 import { formulaStart } from "./formulas.ts";
 
 export const exportFormats = ["csv", "json"] as const;
@@ -16,11 +18,16 @@ const sliceSize = 100;
 
 /** A project's tasks, active and archived, streamed in the order of their refs. */
 export class TaskExporter {
-  constructor(private readonly deps: TaskDeps & TaskServices & DocumentServices) {}
+  constructor(private readonly deps: TaskDeps & TaskServices & CheckServices & DocumentServices) {}
 
-  export(project: Project, format: (typeof exportFormats)[number], listRef: string | undefined): Response {
+  export(
+    access: ProjectAccess,
+    format: (typeof exportFormats)[number],
+    listRef: string | undefined,
+  ): Response {
+    const { project } = access;
     const slices = this.slices(project, listRef && this.deps.taskLists.require(project.id, listRef).id);
-    const text = format === "csv" ? this.csv(project, slices) : this.json(project, slices);
+    const text = format === "csv" ? this.csv(project, slices) : this.json(access, slices);
     const body = new ReadableStream({
       async pull(controller): Promise<void> {
         const { done, value } = await text.next();
@@ -88,7 +95,8 @@ export class TaskExporter {
   }
 
   /** Each task as `get_task` gives it, but with all its comments and its documents' content. */
-  private async *json(project: Project, slices: AsyncIterable<Task[]>): AsyncGenerator<string> {
+  private async *json(access: ProjectAccess, slices: AsyncIterable<Task[]>): AsyncGenerator<string> {
+    const { project } = access;
     const { taskLists, taskLabels } = this.deps;
     const head = {
       project: { projectId: project.id, key: project.key, name: project.name },
@@ -99,15 +107,16 @@ export class TaskExporter {
     yield `${JSON.stringify(head).slice(0, -1)},"tasks":[`;
     for await (const slice of slices) {
       for (const task of slice) {
-        yield `${separator}\n${JSON.stringify(this.whole(project, task))}`;
+        yield `${separator}\n${JSON.stringify(this.whole({ ...access, task }))}`;
         separator = ",";
       }
     }
     yield "\n]}\n";
   }
 
-  private whole(project: Project, task: Task): object {
-    const { taskDetails, taskComments, documents, documentThreads } = this.deps;
+  private whole(access: TaskAccess): object {
+    const { project, task } = access;
+    const { taskDetails, taskComments, checkLists, documents, documentThreads } = this.deps;
     const { subtasks, commentsCursor, ...detail } = taskDetails.own(project, task);
     const comments: CommentView[] = detail.comments;
     for (let cursor: string | null | undefined = commentsCursor; cursor;) {
@@ -119,6 +128,6 @@ export class TaskExporter {
       const document = { id: summary.artifactId, version: summary.version };
       return { ...summary, content: documents.content(document), threads: documentThreads.list(document.id) };
     });
-    return { ...detail, comments, artifacts };
+    return { ...detail, ...checkLists.ofTask(access), comments, artifacts };
   }
 }

@@ -1,3 +1,4 @@
+import type { CheckServices } from "#features/checks/index.ts";
 import type { DocumentServices } from "#features/documents/index.ts";
 import type { TaskDeps, TaskServices } from "#features/tasks/index.ts";
 import { TaskExporter } from "./exporter.ts";
@@ -8,6 +9,8 @@ export interface TaskTransferServices {
   taskExporter: TaskExporter;
 }
 
-export function createTaskTransfer(deps: TaskDeps & TaskServices & DocumentServices): TaskTransferServices {
+export function createTaskTransfer(
+  deps: TaskDeps & TaskServices & CheckServices & DocumentServices,
+): TaskTransferServices {
   return { taskImporter: new TaskImporter(deps), taskExporter: new TaskExporter(deps) };
 }

@@ -52,7 +52,7 @@ export const taskTransferOperations = [
   }),
   operation({
     name: "export_tasks",
-    description: "A project's tasks as a file. JSON adds links, comments and documents.",
+    description: "A project's tasks as a file. JSON adds links, checks, comments and documents.",
     route: "GET /api/projects/:projectId/export",
     ...trackerRead,
     input: () => ({
@@ -60,7 +60,7 @@ export const taskTransferOperations = [
       format: z.enum(exportFormats).default("csv"),
       listId: listField().optional(),
     }),
-    handler: ({ projectId, format, listId }, { actor, projects, taskExporter }): Response =>
-      taskExporter.export(projects.require(actor, projectId, "viewer"), format, listId),
+    handler: ({ projectId, format, listId }, { actor, tasks, taskExporter }): Response =>
+      taskExporter.export(tasks.access(actor, projectId, "viewer"), format, listId),
   }),
 ] as const;

@@ -297,6 +297,16 @@ test("a member who does not see a check's folder learns nothing of it, and canno
   expect((await get()).checks).toMatchObject([{ state: "passed" }]);
 });
 
+test("an export has the checks that its reader sees", async () => {
+  const { projectId, check, admit, task } = await setUp();
+  const outsider = server.user("outsider", { folders: ["plain"] });
+  await admit("outsider", "viewer");
+  await task();
+  const exported = async (caller) => (await caller.call("export_tasks", { projectId, format: "json" })).tasks;
+  expect(await exported(person)).toMatchObject([{ checks: [check], hiddenChecks: 0 }]);
+  expect(await exported(outsider)).toMatchObject([{ checks: [], hiddenChecks: 1 }]);
+});
+
 test("mistakes are named", async () => {
   const { folder, task } = await setUp();
   await expect(task({ checks: [{ folder, job: "tset" }] })).rejects.toThrow(/no job "tset".*"test"/);
