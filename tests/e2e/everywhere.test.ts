@@ -113,10 +113,10 @@ isolated(import.meta.path, ["nomad", "sshd", "chromium"], () => {
     await expectAccessible(page);
 
     await using held = await openPage(server, "admin", `/runs/${next.id}`);
-    await held
-      .getByText(/^Queued\. Nomad cannot place it yet: 1 node ruled out/)
-      .waitFor({ timeout: 90_000 });
+    const reason = held.getByText(/^Queued\. Nomad cannot place it yet: 1 node ruled out/);
+    await reason.waitFor({ timeout: 90_000 });
     nomad.clients.two.restart();
+    await reason.waitFor({ state: "detached", timeout: 90_000 });
     await converse(held);
   });
 });
