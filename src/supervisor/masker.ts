@@ -22,9 +22,9 @@ const undecided = Number.POSITIVE_INFINITY;
 /** Replaces secrets in a stream with `***`. The result does not depend on where the chunks are cut. */
 export class Masker {
   private readonly byFirstByte: Form[][] = [];
-  /** Each head as a big-endian word, and a table of their hashes that rules out most places at once. */
-  private readonly heads = new Set<number>();
-  private readonly headHashes = new Uint8Array(2 ** 16);
+  /** Marks the hashes of the heads, and of the first and the last three bytes of each. */
+  private readonly heads = new Uint8Array(2 ** 16);
+  private readonly triples = new Uint8Array(2 ** 16);
   /** Marks the first bytes of the forms that are shorter than a head. */
   private readonly shortStarts = new Uint8Array(256);
 
@@ -70,17 +70,21 @@ export class Masker {
 
     if (text.length < headLength) {
       this.shortStarts[first] = 1;
+      this.triples.fill(1);
     } else {
-      this.heads.add(text.readInt32BE());
-      this.headHashes[hashOf(text.readInt32BE())] = 1;
+      const head = text.readInt32LE();
+      this.heads[hashOf(head)] = 1;
+      this.triples[hashOf(head & 0xffffff)] = 1;
+      this.triples[hashOf(head >>> 8)] = 1;
     }
   }
 
   private scan(data: Uint8Array, atEnd: boolean): Uint8Array {
     const parts: Uint8Array[] = [];
     let { sent, masked } = this;
-    let at = this.nextCandidate(data, 0);
-    for (; at < data.length; at = this.nextCandidate(data, at + 1)) {
+    const view = new DataView(data.buffer, data.byteOffset, data.length);
+    let at = this.nextCandidate(view, 0);
+    for (; at < data.length; at = this.nextCandidate(view, at + 1)) {
       const end = this.longestMatch(data, at, atEnd);
       if (end === undecided) break;
       if (end === noMatch) continue;
@@ -99,17 +103,19 @@ export class Masker {
   }
 
   /** The next place where a form may start. The last few places, too short for a head, all may. */
-  private nextCandidate(data: Uint8Array, from: number): number {
-    const { heads, headHashes, shortStarts } = this;
-    const last = data.length - headLength;
-    if (from > last) return from;
-    let word =
-      ((data[from] as number) << 16) | ((data[from + 1] as number) << 8) | (data[from + 2] as number);
-    for (let at = from; at <= last; at++) {
-      word = (word << 8) | (data[at + 3] as number);
-      if ((headHashes[hashOf(word)] && heads.has(word)) || shortStarts[word >>> 24]) return at;
+  private nextCandidate(data: DataView, from: number): number {
+    const { heads, triples, shortStarts } = this;
+    const last = data.byteLength - headLength;
+    let at = from;
+    // Heads at two neighbouring places would share three bytes, so one look rules out both.
+    for (; at < last; at += 2) {
+      const word = data.getInt32(at, true);
+      if (!triples[hashOf(word >>> 8)]) continue;
+      if (heads[hashOf(word)] || shortStarts[word & 0xff]) return at;
+      const next = data.getInt32(at + 1, true);
+      if (heads[hashOf(next)] || shortStarts[next & 0xff]) return at + 1;
     }
-    return last + 1;
+    return at;
   }
 
   private longestMatch(data: Uint8Array, start: number, atEnd: boolean): number {
