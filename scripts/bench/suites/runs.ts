@@ -1,4 +1,6 @@
+import { join } from "node:path";
 import { startBinary } from "#tests/support/binary.ts";
+import { tempDir, writeFiles } from "#tests/support/files.ts";
 import { medianTime, timeOnce } from "../measure.ts";
 import { type Size, sizes, startSeeded } from "../seeds/instance.ts";
 import type { Report, Suite } from "../suite.ts";
@@ -6,11 +8,20 @@ import type { Report, Suite } from "../suite.ts";
 const lanes = 8;
 const noOp = "#!/bin/sh\n";
 
+/** Confining a run takes a rule for each entry beside the path to the data, so their number is set here. */
+function fillHome(home: string, entries: number): void {
+  writeFiles(home, Object.fromEntries(Array.from({ length: entries }, (_, index) => [`file${index}`, ""])));
+}
+
 async function noOpJobs(report: Report): Promise<void> {
+  // Whatever lies in /tmp would count too.
+  process.env.TMPDIR = "/var/tmp";
+  const home = tempDir();
+  fillHome(home, 100);
   const files = Object.fromEntries(
     Array.from({ length: lanes }, (_, lane) => [`app/scripts/job${lane}`, noOp]),
   );
-  await using server = await startBinary({ files });
+  await using server = await startBinary({ files, dataDir: join(home, "data"), env: { HOME: home } });
   const { tool } = await server.user("agent", { role: "runner", mcp: true }).mcp();
   async function run(lane: number): Promise<void> {
     const { state } = await tool("run_job", { folder: "app", job: `job${lane}`, wait: 30 });
@@ -61,6 +72,12 @@ async function noOpJobs(report: Report): Promise<void> {
       baseline: { name, value: floor },
     });
   }
+
+  await server.admin.call("update_confinement", { unconfinedFolders: [] });
+  const baseline = { name: "with 100", value: await inLanes(run) };
+  fillHome(home, 1000);
+  const name = "No-op jobs, 8 at once, confined, with 1,000 entries beside the data";
+  report({ name, value: await inLanes(run), unit: "runs/s", baseline });
 }
 
 const values = {

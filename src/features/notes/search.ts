@@ -86,15 +86,16 @@ function searchPage(
   limit: number,
 ): SQLWrapper | [] {
   const words = fullTextQuery(new Vocabulary(db, `${kind}_words`, indexedPrefix), search);
-  if (!words) return [];
+  const text = sql.identifier(`${kind}_text`);
+  const holding = sql`${text} WHERE ${text} MATCH ${words}`;
+  // Most of what the palette is asked for is in no note, and collecting the threads takes longer than this.
+  if (!words || !db.get(sql`SELECT 1 FROM ${holding} ORDER BY rowid DESC LIMIT 1`)) return [];
   const passing = (more: SQL) => db.select({ seq }).from(table).where(and(where, more));
   const newest = passing(lt(seq, before)).orderBy(desc(seq)).limit(fewThreads).values().flat() as number[];
   const [first, last] = [newest[0], newest.at(-1)];
   if (!first) return [];
 
-  const text = sql.identifier(`${kind}_text`);
   const span = sql.raw(String(threadSpan));
-  const holding = sql`${text} WHERE ${text} MATCH ${words}`;
   const matches = sql`${holding} AND ${text}.rowid < CAST(${first + threadSpan} AS INTEGER)`;
   const listed = (): SQL => sql`json_each(${JSON.stringify(newest)})`;
   if (newest.length <= handful && !hasUnindexedPrefix(words) && isWorthAsking(db, matches, newest, limit)) {

@@ -81,10 +81,12 @@ export class DocumentIndex {
     const words = startsOfWords(this.vocabulary, text);
     if (!words || projectIds.length === 0) return [];
     const among = projectIds.length > fewProjects ? "" : `project: (${projectIds.join(" OR ")}) AND `;
-    const find = (match: string, count: number): Hit[] =>
-      count > 0 ? this.statements().find.all(among + match, JSON.stringify(projectIds), count) : [];
-    const named = find(`name: (${words})`, limit);
-    return [...named, ...find(`({name body}: (${words}) NOT name: (${words}))`, limit - named.length)];
+    const find = (columns: string): Hit[] =>
+      this.statements().find.all(`${among}{${columns}}: (${words})`, JSON.stringify(projectIds), limit);
+    const named = find("name");
+    if (named.length === limit) return named;
+    const others = find("name body").filter(({ id }) => !named.some((hit) => hit.id === id));
+    return [...named, ...others].slice(0, limit);
   }
 
   start(): void {

@@ -83,14 +83,18 @@ export class SearchIndex {
   }
 
   private find(query: string, filter: Filter, after: Hit | undefined, limit: number): Hit[] {
-    const hits: Hit[] = [];
-    for (const [tier, match] of this.tiersOf(query, filter).entries()) {
-      if (hits.length === limit || tier < (after?.tier ?? 0)) continue;
+    const hits = new Map<number, Hit>();
+    const tiers = this.tiersOf(query);
+    for (const [tier, words] of tiers.entries()) {
+      if (hits.size === limit || tier < (after?.tier ?? 0)) continue;
+      // A NOT searches the tier above anew. A first page that gets this far holds all of that one already.
+      const above = after && tier > 0 ? ` NOT (${tiers[tier - 1]})` : "";
       const below = tier === after?.tier ? after.seq : Number.MAX_SAFE_INTEGER;
-      const rows = this.statements().find.values(match, below, limit - hits.length);
-      hits.push(...rows.map(([seq]) => ({ tier, seq: seq as number })));
+      const match = `(${filter(together(words))})${above}`;
+      for (const seq of this.statements().find.values(match, below, limit).flat() as number[])
+        if (hits.size < limit) hits.getOrInsert(seq, { tier, seq });
     }
-    return hits;
+    return [...hits.values()];
   }
 
   /** The FTS5 expression for the results of every tier; undefined when the text has no words. */
@@ -98,18 +102,14 @@ export class SearchIndex {
     return startsOfWords(this.vocabulary, query);
   }
 
-  private tiersOf(query: string, filter: Filter): string[] {
+  /** Each includes the one before it. */
+  private tiersOf(query: string): string[] {
+    const started = this.matchExpression(query);
+    if (!started) return [];
     const phrases = phrasesOf(query);
-    if (phrases.length === 0) return [];
     const named = phrases.map((words) => whole(words.map(inName))).join(" ");
     const anywhere = phrases.map(whole).join(" AND ");
-    const started = this.matchExpression(query);
-    const filtered = (words: string | undefined): string => `(${filter(together(words))})`;
-    return [
-      filtered(named),
-      `${filtered(anywhere)} NOT (${named})`,
-      ...(started === anywhere ? [] : [`${filtered(started)} NOT (${anywhere})`]),
-    ];
+    return [...new Set([named, anywhere, started])];
   }
 }
 
@@ -130,7 +130,7 @@ function phrasesOf(query: string): string[][] {
  * FTS5 moves all terms of an AND in step, and a term that most tasks have is slow to move. A NOT, here of a
  * word that no task has, keeps these terms apart from the others, which then move only to where all these are.
  */
-function together(terms: string | undefined): string {
+function together(terms: string): string {
   return `((${terms}) NOT _)`;
 }
 
