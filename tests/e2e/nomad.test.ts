@@ -93,19 +93,23 @@ isolated(import.meta.path, ["nomad"], () => {
   });
 
   test("a restored copy leaves the original's jobs alone", async () => {
-    const run = await start("tree");
+    await place("gpu", { constraints: ["meta.gpu = yes"] });
+    const [run, waiting] = [await start("tree"), await start("gpu")];
     await untilOutput(server.admin, run, "ready");
+    await waitsBecause(waiting, "cannot place it yet");
     const [archive, dataDir] = [join(tempDir(), "backup.tar.gz"), tempDir()];
     await cli(["backup", archive], { env: server.env });
     await cli(["restore", archive, "--data", dataDir]);
     {
       await using copy = await startBinary({ dataDir, files });
-      expect((await ended(copy.admin, run)).state).toBe("interrupted");
+      for (const each of [run, waiting]) expect((await ended(copy.admin, each)).state).toBe("interrupted");
       await copy.admin.call("list_nomad_nodes");
     }
-    expect(await nomad.api("GET", `job/task-ui-${run.id}`)).toMatchObject({ Stop: false });
-    await call("stop_run", { id: run.id });
-    expect((await ended(server.admin, run)).state).toBe("stopped");
+    for (const { id } of [run, waiting]) {
+      expect(await nomad.api("GET", `job/task-ui-${id}`)).toMatchObject({ Stop: false });
+      await call("stop_run", { id });
+      expect((await ended(server.admin, { id })).state).toBe("stopped");
+    }
   });
 
   test("arguments stay arguments, and the exit code comes back", async () => {
@@ -233,7 +237,7 @@ isolated(import.meta.path, ["nomad"], () => {
     expect(run).toMatchObject({ exitCode: 7, output: "<late>" });
   });
 
-  test("an unplaceable run waits with the reason, holds no slot, outlasts a restart and can be stopped", async () => {
+  test("an unplaceable run waits with the reason, holds no slot, outlasts a reboot and can be stopped", async () => {
     await call("update_run_settings", { slots: 1 });
     await place("gpu", { constraints: ["meta.gpu = yes"] });
     const run = await start("gpu");
@@ -249,7 +253,10 @@ isolated(import.meta.path, ["nomad"], () => {
     const second = await start("gpu");
     await waitsBecause(second, "cannot place it yet");
     const [node] = await nomad.api("GET", "nodes");
-    await server.crash(() => nomad.api("POST", "client/metadata", { NodeID: node.ID, Meta: { gpu: "yes" } }));
+    await server.crash(() => {
+      server.db.$client.run("UPDATE live_runs SET boot_id = 'the boot before'");
+      return nomad.api("POST", "client/metadata", { NodeID: node.ID, Meta: { gpu: "yes" } });
+    });
     expect(await ended(server.admin, second)).toMatchObject({ state: "ok" });
   });
 

@@ -6,7 +6,7 @@ import { databasePath } from "#config/data-dir.ts";
 import { openDatabase } from "#db/database.ts";
 import { damageOf } from "#db/whole.ts";
 import { nomadRuns } from "#features/nomad/tables.ts";
-import { liveRuns } from "#features/runs/tables.ts";
+import { liveRuns, restoredBoot } from "#features/runs/tables.ts";
 import { skipRestoredDeliveries } from "#features/triggers/restore.ts";
 import { unpackArchive } from "./archive.ts";
 
@@ -46,7 +46,7 @@ function endWhatWasLive(path: string): void {
   const db = openDatabase(path);
   try {
     // What was live then has probably run since. As after a reboot, it is interrupted and not started again.
-    db.update(liveRuns).set({ bootId: "restored" }).run();
+    db.update(liveRuns).set({ bootId: restoredBoot }).run();
     // The server that made the backup may be using those jobs still.
     db.update(nomadRuns).set({ isRegistered: false }).run();
     skipRestoredDeliveries(db);

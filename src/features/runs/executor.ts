@@ -15,7 +15,7 @@ import { Spawner } from "./spawner.ts";
 import type { Outcome, RunStore } from "./store.ts";
 import { connect, readExit, type SupervisorLink, wasClaimed } from "./supervisor-link.ts";
 import type { Switchboard } from "./switchboard.ts";
-import type { LiveRow, RunRow } from "./tables.ts";
+import { type LiveRow, type RunRow, restoredBoot } from "./tables.ts";
 import { type RunState, Voided } from "./types.ts";
 
 interface Deps {
@@ -105,7 +105,7 @@ export class Executor {
       try {
         const [run, live] = [store.byId(id), store.live(id)];
         if (!run || !live) return;
-        const isWaiting = run.state === "queued" && live.bootId === thisBoot() && !live.ending;
+        const isWaiting = run.state === "queued" && live.bootId !== restoredBoot && !live.ending;
         const verdict = await (isWaiting ? this.awaitRoom(run) : this.supervise(run, live));
         if (!verdict) continue;
         verdict.notices.push(...(await launcher.finish({ ...run, ...verdict }, live)));

@@ -58,3 +58,6 @@ export const liveRuns = sqliteTable("live_runs", {
 });
 
 export type LiveRow = typeof liveRuns.$inferSelect;
+
+/** The `bootId` of what was live when a backup was made. */
+export const restoredBoot = "restored";
