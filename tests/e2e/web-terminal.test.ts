@@ -102,12 +102,15 @@ test("a long log opens at its end, pages back without a hole, and is searched an
   await using page = await openPage(server, "viewer", `/runs/${run.id}`);
   const numbers = async () => (await terminalRows(page)).map((row) => Number(/\d+/.exec(row)));
   async function step(name: string) {
-    const before = String(await numbers());
+    // It changes once a page is written and scrolled to, which the next frame shows.
+    const span = async () => String(await page.getByText(/ to .+ of /).allTextContents());
+    const before = await span();
     await page.getByRole("button", { name, exact: true }).click();
-    return until(async () => {
-      const [shown, again] = [await numbers(), await numbers()];
-      return shown.length > 10 && String(shown) !== before && String(shown) === String(again) && shown;
-    });
+    await until(async () => (await span()) !== before);
+    await page.evaluate(
+      () => new Promise((shown) => requestAnimationFrame(() => requestAnimationFrame(shown))),
+    );
+    return numbers();
   }
   await untilShown(page, "line 400000.");
   const earlier = await step("Earlier output");
