@@ -33,7 +33,9 @@ export function FilePage({ path, version }: { path: string; version: number | un
   async function replace([file]: File[]): Promise<void> {
     if (!file) return;
     setUploading(true);
-    await upload("PUT /api/artifacts", { path }, file).then(() => navigate(artifactHref(path)), toast.error);
+    // A page that follows the latest version shows it by itself.
+    const showLatest = (): unknown => version !== undefined && navigate(artifactHref(path));
+    await upload("PUT /api/artifacts", { path }, file).then(showLatest, toast.error);
     setUploading(false);
   }
 
