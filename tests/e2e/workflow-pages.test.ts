@@ -78,6 +78,16 @@ test("a workflow is built in the editor, reordered by mouse and by keyboard, and
   await page.getByRole("link", { name: "Ship Succeeded" }).click();
   await page.getByRole("list", { name: "Runs" }).getByText("Succeeded").first().waitFor();
   await expectAccessible(page);
+  // The event of a deletion may reach the page before the answer does.
+  await page.route("**/api/workflows/*", async (route) => {
+    if (route.request().method() !== "DELETE") return route.continue();
+    const response = await route.fetch();
+    await page
+      .getByText(/there is no workflow/i)
+      .first()
+      .waitFor();
+    await route.fulfill({ response });
+  });
   await button(page, "More for this workflow").click();
   await page.getByRole("menuitem", { name: "Delete" }).click();
   await button(page, "Delete").click();

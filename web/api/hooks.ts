@@ -149,6 +149,10 @@ export function useApiList<R extends ReadRoute, Field extends keyof OutputOf<R>>
   };
 }
 
+export interface Action<Input, Output> extends Omit<UseMutationResult<Output, ApiError, Input>, "mutate"> {
+  mutate(input: Input, then?: { onSuccess?(output: Output): unknown }): void;
+}
+
 /**
  * A write. `mutate` shows a refusal as a toast; `mutateAsync` throws it, for a `Form` to show in
  * place. Success shows `done`, and refreshes the open queries that no event would.
@@ -156,7 +160,7 @@ export function useApiList<R extends ReadRoute, Field extends keyof OutputOf<R>>
 export function useAction<R extends ApiRoute>(
   route: R,
   { done }: { done?: string } = {},
-): UseMutationResult<OutputOf<R>, ApiError, InputOf<R>> {
+): Action<InputOf<R>, OutputOf<R>> {
   const mutation = useMutation<OutputOf<R>, ApiError, InputOf<R>>({
     mutationFn: (input) => api(route, input),
     onSuccess(): void {
@@ -166,9 +170,7 @@ export function useAction<R extends ApiRoute>(
   });
   return {
     ...mutation,
-    mutate: (...call) =>
-      void mutation.mutateAsync(...call).catch((error) => {
-        if (!call[1]?.onError) toast.error(error);
-      }),
+    // The library drops a call's own callbacks with its component, which a deletion's event may remove first.
+    mutate: (input, { onSuccess } = {}) => void mutation.mutateAsync(input).then(onSuccess, toast.error),
   };
 }
