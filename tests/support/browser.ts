@@ -11,12 +11,11 @@ export { screenshot } from "./chromium.ts";
 export async function openPage(server: Site, user: string | null, path: string, options: PageOptions = {}) {
   const page = await newPage(server, user, options);
   const problems: string[] = [];
-  page.on("pageerror", (error) => problems.push(String(error)));
-  page.on("console", (message) => {
-    // A refused request is logged too, but that is the page's to handle.
-    const isRequest = /^(Failed to load resource|WebSocket connection)/.test(message.text());
-    if (message.type() === "error" && !isRequest) problems.push(message.text());
-  });
+  // A refused request is the page's to handle, and leaving a page cuts off the code that it still loads.
+  const request = /^(Failed to load resource|WebSocket connection|TypeError: Failed to fetch dynamically)/;
+  const note = (problem: string) => request.test(problem) || problems.push(problem);
+  page.on("pageerror", (error) => note(String(error)));
+  page.on("console", (message) => message.type() === "error" && note(message.text()));
   await page.goto(server.url + path);
   return Object.assign(page, {
     problems,

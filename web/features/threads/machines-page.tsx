@@ -94,11 +94,13 @@ function Connect({ project }: { project: ProjectView }): ReactNode {
       {role === "viewer" ? (
         <Notice>Connecting a machine needs the member role in this project.</Notice>
       ) : (
-        <CopyField
-          label="Command"
-          value={`TASK_UI_TOKEN=${token ?? "<token>"} task-ui connect --url '${link ?? ""}' --project ${organization}/${key} .`}
-          hint={`Run it in a checkout, or name several in place of the dot. With --max-mode ask, every agent there asks first.${token ? " The token reaches only this project and is shown once; your profile revokes it." : ""}`}
-        />
+        link && (
+          <CopyField
+            label="Command"
+            value={`TASK_UI_TOKEN=${token ?? "<token>"} task-ui connect --url '${link}' --project ${organization}/${key} .`}
+            hint={`Run it in a checkout, or name several in place of the dot. With --max-mode ask, every agent there asks first.${token ? " The token reaches only this project and is shown once; your profile revokes it." : ""}`}
+          />
+        )
       )}
     </Section>
   );
