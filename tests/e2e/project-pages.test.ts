@@ -1,6 +1,7 @@
 import { expect } from "bun:test";
 import { controls, expectSoon, projectTest } from "#tests/support/board.ts";
 import { expectAccessible, openPage } from "#tests/support/browser.ts";
+import { until } from "#tests/support/until.ts";
 
 projectTest(
   "OLD",
@@ -35,7 +36,8 @@ projectTest(
     await button("Delete").click();
     await button("Restore").click();
     await link("Store").waitFor();
-    expect(await server.admin.call("get_project", { projectId: "WS" })).toMatchObject({ folders: ["app"] });
+    const restored = await until(() => server.admin.call("get_project", { projectId: "WS" }));
+    expect(restored).toMatchObject({ folders: ["app"] });
   },
 );
 
