@@ -25,7 +25,7 @@ const tools = {
   ntfy: { from: "conda", package: "ntfy" },
   ttyd: { from: "conda", package: "ttyd" },
   claude: { from: "npm", package: "@anthropic-ai/claude-code@2.1.361" },
-  codex: { from: "npm", package: "@openai/codex@0.182.0" },
+  codex: { from: "npm", package: "@openai/codex@0.183.0" },
   opencode: { from: "npm", package: "opencode-ai@1.19.6" },
   backlog: { from: "npm", package: "backlog.md@1.52" },
 } satisfies Record<string, Tool>;

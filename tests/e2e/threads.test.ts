@@ -30,7 +30,7 @@ isolated(import.meta.path, ["claude", "codex", "opencode"], () => {
     const { availableClis } = await machine.profile();
     expect(availableClis.map(({ type, version }) => `${type} ${version}`)).toEqual([
       "claude-code 2.1.361",
-      "codex 0.182.0",
+      "codex 0.183.0",
       "opencode 1.19.6",
     ]);
     for (const { cliModels } of availableClis)
