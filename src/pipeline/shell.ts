@@ -100,26 +100,20 @@ class Tail {
 }
 
 async function endTree(root: number): Promise<void> {
-  const { descendants } = await import("#supervisor/process-tree.ts");
-  // The tree is noted first: once a parent has ended, nothing says whose its children were.
-  let tree = [root, ...descendants(root)];
-  const send = (signal: NodeJS.Signals | 0): void => {
-    tree = tree.filter((pid) => {
-      try {
-        return process.kill(pid, signal);
-      } catch {
-        return false;
-      }
-    });
-  };
-  send("SIGTERM");
-  for (
-    const deadline = performance.now() + gracePeriod;
-    tree.length > 0 && performance.now() < deadline;
-    send(0)
-  ) {
-    await Bun.sleep(20);
+  const { descendants, signalEach } = await import("#supervisor/process-tree.ts");
+  /** Once a parent has ended, nothing says whose its children were. So all are halted and noted first. */
+  function signalWhole(roots: number[], signal: NodeJS.Signals): number[] {
+    const tree = new Set<number>();
+    for (let found = signalEach(roots, "SIGSTOP"); found.length > 0;) {
+      for (const pid of found) tree.add(pid);
+      const fresh = descendants(...roots).filter((pid) => !tree.has(pid));
+      found = signalEach(fresh, "SIGSTOP");
+    }
+    return signalEach(signalEach([...tree], signal), "SIGCONT");
   }
-  tree = tree.flatMap((pid) => [pid, ...descendants(pid)]);
-  send("SIGKILL");
+
+  let left = signalWhole([root], "SIGTERM");
+  const deadline = performance.now() + gracePeriod;
+  for (; left.length > 0 && performance.now() < deadline; left = signalEach(left, 0)) await Bun.sleep(20);
+  signalWhole(left, "SIGKILL");
 }

@@ -30,12 +30,12 @@ export function reapOrphans(mainPid: number): void {
   }
 }
 
-/** Every living process below this one, or below `root`. */
-export function descendants(root = process.pid): number[] {
+/** Every living process below one of these. */
+export function descendants(...roots: number[]): number[] {
   const children = Map.groupBy(readdirSync("/proc").flatMap(readProcess), ({ parent }) => parent);
   const below = (pid: number): number[] =>
     (children.get(pid) ?? []).flatMap((child) => [...(child.alive ? [child.pid] : []), ...below(child.pid)]);
-  return below(root);
+  return roots.flatMap(below);
 }
 
 function readProcess(entry: string): Array<{ pid: number; parent: number; alive: boolean }> {
@@ -50,13 +50,18 @@ function readProcess(entry: string): Array<{ pid: number; parent: number; alive:
   }
 }
 
-/** Returns how many processes took the signal. */
+/** Returns how many processes below this one took the signal. */
 export function signalTree(signal: NodeJS.Signals | 0): number {
-  return descendants().filter((pid) => {
+  return signalEach(descendants(process.pid), signal).length;
+}
+
+/** Returns those that took it. */
+export function signalEach(pids: number[], signal: NodeJS.Signals | 0): number[] {
+  return pids.filter((pid) => {
     try {
       return process.kill(pid, signal);
     } catch {
       return false; // It has ended, or became another user through sudo.
     }
-  }).length;
+  });
 }

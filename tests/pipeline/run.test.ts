@@ -2,6 +2,7 @@ import { expect, test } from "bun:test";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { shellUser, workspace } from "#tests/features/folders/workspace.ts";
+import { processesShowing } from "#tests/support/leaks.ts";
 import { until } from "#tests/support/until.ts";
 
 /** Runs the default job. `printed` is what the commands wrote, and `log` has the runner's lines too. */
@@ -166,6 +167,16 @@ jobs:
   expect(log).toMatch(/timed out after 1 s.*\ncleaned\n/s);
   const stat = `/proc/${readFileSync(join(root, "pid"), "utf8").trim()}/stat`;
   await until(() => !existsSync(stat) || readFileSync(stat, "utf8").includes(") Z"));
+});
+
+test("a step that is ended while it starts processes leaves none behind", async () => {
+  const { code } = await run(`
+jobs:
+  default:
+    - {detach: true, run: "exec >/dev/null 2>&1; for i in {1..500}; do sleep 29.7395 & : > going; done; wait"}
+    - until [ -e going ]; do sleep 0.01; done; exit 4
+`);
+  expect([code, processesShowing("sleep\x0029.7395")]).toEqual([4, []]);
 });
 
 test("quiet output shows only on failure, and a summary is its end", async () => {
