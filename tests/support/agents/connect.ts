@@ -46,7 +46,7 @@ export async function startConnect(owner: Caller, projectId: string, options: Co
     void (async () => {
       for await (const text of child.stderr.pipeThrough(new TextDecoderStream())) log += text;
     })();
-    await until(() => log.includes("connected to", from) || child.exitCode !== null, 60);
+    await until(() => log.includes("connected to", from) || child.exitCode !== null, 150);
     if (child.exitCode !== null) throw new Error(log.slice(from));
   }
 

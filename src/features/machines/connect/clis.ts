@@ -2,7 +2,7 @@ import { outputOf } from "#agents/cli-process.ts";
 import { drivers } from "#agents/drivers.ts";
 import { type CliType, cliTypes, type Launch } from "#agents/types.ts";
 import { log } from "#lib/log.ts";
-import { second } from "#lib/time.ts";
+import { minute } from "#lib/time.ts";
 import { cliSchema, type OfferedCli } from "../protocol.ts";
 
 export interface InstalledCli {
@@ -10,7 +10,8 @@ export interface InstalledCli {
   offer: OfferedCli;
 }
 
-const patience = 30 * second;
+/** OpenCode's first start has taken over half a minute on a busy machine. */
+const patience = 2 * minute;
 
 /** The agent CLIs on `PATH`, each with its version and, where it tells them, its models. */
 export async function findClis(env: Launch["env"], cwd: string): Promise<InstalledCli[]> {
