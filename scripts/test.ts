@@ -16,6 +16,8 @@ const flags = [
   "--dots",
   "--timeout=180000",
   `--parallel=${Math.min(availableParallelism() + 1, 8)}`,
+  // Unlike a new global for each file, this keeps the compiled code.
+  "--isolate=modules",
   "--timings=tests/timings.json",
 ];
 const tests = Bun.spawn([process.execPath, "test", ...flags, ...process.argv.slice(2)], {

@@ -7,10 +7,13 @@ import { $ } from "bun";
 interface Tool {
   from: "debian" | "conda" | "npm";
   package: string;
+  /** Where it is not the tool's name. */
+  program?: string;
 }
 
 const tools = {
-  chromium: { from: "debian", package: "chromium" },
+  // The full browser spends more on its own window than on the page in it.
+  chromium: { from: "debian", package: "chromium-headless-shell", program: "chromium-headless-shell" },
   nginx: { from: "debian", package: "nginx-light" },
   make: { from: "debian", package: "make" },
   ip: { from: "debian", package: "iproute2" },
@@ -44,7 +47,8 @@ const npmBin = join(npmDir, "node_modules/.bin");
 export const toolPath = [npmBin, process.env.PATH, "/usr/sbin", join(condaDir, "bin")].join(":");
 
 export function findTool(name: ToolName): string | null {
-  return Bun.which(name, { PATH: tools[name].from === "npm" ? npmBin : toolPath });
+  const { from, program = name }: Tool = tools[name];
+  return Bun.which(program, { PATH: from === "npm" ? npmBin : toolPath });
 }
 
 const installers: Record<Tool["from"], (packages: string[]) => Promise<unknown>> = {

@@ -26,18 +26,24 @@ export async function openPage(server: Site, user: string | null, path: string, 
   });
 }
 
+const axeScript = Bun.file(Bun.resolveSync("axe-core/axe.min.js", import.meta.dir));
+
 /** Fails on what axe rates serious or critical, in the light and the dark theme. */
 export async function expectAccessible(page: Page) {
-  const { source } = (await import("axe-core")).default;
-  if (!(await page.evaluate("'axe' in window"))) await page.evaluate(source);
+  if (!(await page.evaluate("'axe' in window"))) {
+    const session = await page.context().newCDPSession(page);
+    await session.send("Runtime.evaluate", { expression: await axeScript.text() });
+  }
   for (const colorScheme of ["dark", "light"] as const) {
     await page.emulateMedia({ colorScheme });
-    const found = await page.evaluate(async () => {
-      const { violations } = await axe.run({ resultTypes: ["violations"] });
+    // Only the colours differ between the two.
+    const rules = colorScheme === "dark" ? { runOnly: ["color-contrast", "link-in-text-block"] } : {};
+    const found = await page.evaluate(async (rules) => {
+      const { violations } = await axe.run({ resultTypes: ["violations"], ...rules });
       return violations
         .filter(({ impact }) => impact === "serious" || impact === "critical")
         .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}\n${node.failureSummary}`));
-    });
+    }, rules);
     expect(found, `in the ${colorScheme} theme`).toEqual([]);
   }
 }

@@ -1,4 +1,4 @@
-import { type Browser, chromium, type Page } from "playwright-core";
+import type { Browser, Page } from "playwright-core";
 import type { Caller } from "./caller.ts";
 import { tool } from "./tools.ts";
 
@@ -35,7 +35,10 @@ export async function closeBrowser() {
 export async function newPage(site: Site, user: string | null, { theme, phone, scale }: PageOptions = {}) {
   // A test that times out takes the browser with it, which must not fail all that follow.
   if (shared && !(await shared).isConnected()) shared = undefined;
-  shared ??= chromium.launch({ executablePath: tool("chromium"), args: quiet });
+  // Loaded here, as every test file imports this module and most open no page.
+  shared ??= import("playwright-core").then(({ chromium }) =>
+    chromium.launch({ executablePath: tool("chromium"), args: quiet }),
+  );
   const context = await (await shared).newContext({
     viewport: phone ? { width: 390, height: 780 } : { width: 1360, height: 850 },
     hasTouch: phone,
