@@ -69,11 +69,15 @@ const installers: Record<Tool["from"], (packages: string[]) => Promise<unknown>>
 /** Installs what is missing, and returns the names that could not be had. */
 export async function installTools(names: readonly ToolName[]): Promise<ToolName[]> {
   const missing = (): ToolName[] => names.filter((name) => !findTool(name));
-  for (const [from, group] of Map.groupBy(missing(), (name) => tools[name].from)) {
-    console.error(`installing ${group.join(", ")} (${from})`);
-    await installers[from](group.map((name) => tools[name].package)).catch((error: Error) =>
-      console.error(error.message),
-    );
-  }
+  const installing = Array.from(
+    Map.groupBy(missing(), (name) => tools[name].from),
+    ([from, group]) => {
+      console.error(`installing ${group.join(", ")} (${from})`);
+      return installers[from](group.map((name) => tools[name].package)).catch((error: Error) =>
+        console.error(error.message),
+      );
+    },
+  );
+  await Promise.all(installing);
   return missing();
 }

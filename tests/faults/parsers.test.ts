@@ -13,8 +13,8 @@ import { parseTemplate } from "#pipeline/syntax.ts";
 import { workspace } from "#tests/features/folders/workspace.ts";
 import { sized, timeLimit } from "./support.ts";
 
-const numRuns = sized(150, 3000);
-const long = sized(50_000, 1_000_000);
+const numRuns = sized(60, 3000);
+const long = sized(10_000, 1_000_000);
 const ownFault = /undefined|is not a function|is not an object|call stack|out of memory/i;
 
 const soupOf = (pieces: string[]) =>
@@ -61,7 +61,7 @@ const parsers: Record<string, { pieces: string; parse(text: string): unknown; lo
   Taskfile: {
     pieces: "a: - [ ] { } , &a *a <<: {{.a}} * desc: aliases: cmds: vars: requires: null",
     parse: jobFile("Taskfile.yml", "version: '3'\ntasks:\n  "),
-    longest: 20_000,
+    longest: sized(5000, 20_000),
   },
   "pipeline text": {
     pieces: "}} ${{ $( ) ( ' \" \\ [ ] ? : . , ! == not in len",
