@@ -160,6 +160,9 @@ projectTest("BULK", "bulk edits, the archive and the trash", async (project) => 
   await pick("Archive");
   await expectSoon(() => titles("Tasks"), ["One", "Two", "Three"]);
   await page.getByLabel("Select BULK-2").check();
+  const edge = (element: Element, side: "top" | "bottom") => element.getBoundingClientRect()[side];
+  const barTop = await bar.evaluate(edge, "top");
+  expect(await page.locator("body > [aria-live]").evaluate(edge, "bottom")).toBeLessThan(barTop);
   await button("Take out of the archive").click();
   await expectSoon(() => titles("Tasks"), ["One", "Three"]);
   await page.keyboard.press("Control+a");
