@@ -16,8 +16,8 @@ const flags = [
   "--dots",
   "--timeout=180000",
   `--parallel=${Math.min(availableParallelism() + 1, 8)}`,
-  // Unlike a new global for each file, this keeps the compiled code.
-  "--isolate=modules",
+  // As in a run without workers, files share their modules. Loading the app anew takes a second each time.
+  "--no-isolate",
   "--timings=tests/timings.json",
 ];
 const tests = Bun.spawn([process.execPath, "test", ...flags, ...process.argv.slice(2)], {

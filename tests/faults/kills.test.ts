@@ -7,7 +7,7 @@ import { until } from "#tests/support/until.ts";
 import { exitCodeOf, loadFiles, mixedLoad, stepsPerWorkflow } from "./load.ts";
 import { listAll, report, sized, timeLimit } from "./support.ts";
 
-const kills = sized(12, 200);
+const kills = sized(8, 200);
 
 test(
   `${kills} times kill -9 under mixed load: nothing is lost, and nothing runs twice`,

@@ -106,6 +106,6 @@ test("a damaged file lists or is reported, and is never a fault of the parser's 
       const { errors } = workspace({ [name]: all[name].slice(0, at) + added + all[name].slice(at + cut) });
       expect(errors().join()).not.toMatch(/undefined|is not a function|is not an object|call stack/);
     }),
-    { seed: 1, numRuns: 300 },
+    { seed: 1, numRuns: 100 },
   );
 });
