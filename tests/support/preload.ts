@@ -11,7 +11,9 @@ import { removeTempDirs, tempDir } from "./files.ts";
 process.env.PATH = toolPath;
 // Tests find the installed tools, and nothing else of the home directory.
 process.env.XDG_CACHE_HOME ||= join(homedir(), ".cache");
-const leaveHome = () => void (process.env.HOME = tempDir());
+function leaveHome() {
+  process.env.HOME = tempDir();
+}
 leaveHome();
 // A worker runs these hooks around each of its files, so the last file's has been removed.
 beforeAll(leaveHome);
