@@ -55,7 +55,7 @@ const installers: Record<Tool["from"], (packages: string[]) => Promise<unknown>>
   async debian(packages) {
     const sudo = process.getuid?.() === 0 ? [] : ["sudo"];
     await $`${sudo} apt-get update -qq`;
-    await $`${sudo} env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq ${packages}`;
+    await $`${sudo} env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends ${packages}`;
   },
   conda: (packages) =>
     $`micromamba ${existsSync(condaDir) ? "install" : "create"} -y -q -p ${condaDir} -c conda-forge ${packages}`,
