@@ -103,11 +103,12 @@ async function endTree(root: number): Promise<void> {
   const { descendants, signalEach } = await import("#supervisor/process-tree.ts");
   /** Once a parent has ended, nothing says whose its children were. So all are halted and noted first. */
   function signalWhole(roots: number[], signal: NodeJS.Signals): number[] {
-    const tree = new Set<number>();
-    for (let found = signalEach(roots, "SIGSTOP"); found.length > 0;) {
-      for (const pid of found) tree.add(pid);
+    const tree = new Set(signalEach(roots, "SIGSTOP"));
+    // A root that takes no signal, as after `exec sudo`, may have children that do.
+    for (let found = roots; found.length > 0;) {
       const fresh = descendants(...roots).filter((pid) => !tree.has(pid));
       found = signalEach(fresh, "SIGSTOP");
+      for (const pid of found) tree.add(pid);
     }
     return signalEach(signalEach([...tree], signal), "SIGCONT");
   }
