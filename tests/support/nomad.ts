@@ -1,6 +1,6 @@
 import { chmodSync, openSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { descendants } from "#supervisor/process-tree.ts";
+import { descendants, signalEach } from "#supervisor/process-tree.ts";
 import { root } from "../../scripts/build.ts";
 import { isIsolated } from "./agents/isolate.ts";
 import type { Json } from "./caller.ts";
@@ -50,9 +50,7 @@ function agent(name: string, config: object) {
     log: () => readFileSync(log, "utf8"),
     /** As when its machine loses power: the agent goes, and all that it started. */
     async kill() {
-      for (const pid of child.signalCode ? [] : [child.pid, ...descendants(child.pid)]) {
-        await Promise.try(() => process.kill(pid, "SIGKILL")).catch(() => {});
-      }
+      if (!child.signalCode) signalEach([child.pid, ...descendants(child.pid)], "SIGKILL");
       await child.exited;
     },
     restart() {
