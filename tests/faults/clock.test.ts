@@ -12,8 +12,10 @@ import { listAll } from "./support.ts";
 /** A server with a wall clock of its own, and a schedule that fires each second. */
 async function startWithClock() {
   const file = join(tempDir({ offset: "+0" }), "offset");
+  // The wrapper fails if an earlier process of its ID has left a semaphore behind.
+  const library = await until(() => Bun.$`${tool("faketime")} -m -f +0 printenv LD_PRELOAD`.text());
   const env = {
-    LD_PRELOAD: (await Bun.$`${tool("faketime")} -m -f +0 printenv LD_PRELOAD`.text()).trim(),
+    LD_PRELOAD: library.trim(),
     FAKETIME_TIMESTAMP_FILE: file,
     FAKETIME_NO_CACHE: "1",
     FAKETIME_DONT_FAKE_MONOTONIC: "1",
