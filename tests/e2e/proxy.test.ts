@@ -51,7 +51,7 @@ describe.skipIf(lacks("nginx")).concurrent.each(["kept", "stripped"])(
     );
 
     test(
-      "everything keeps the path, a dropped stream resumes, and another tab loads",
+      "everything keeps the path, a dropped stream resumes, and more tabs load",
       async () => {
         await using proxy = await startBehindNginx(files, prefix);
         const { server, link } = proxy;
@@ -81,11 +81,16 @@ describe.skipIf(lacks("nginx")).concurrent.each(["kept", "stripped"])(
         await resumed;
         expect(await untilShown(page, "two")).toEqual(["one", "two"]);
 
-        const other = await page.context().newPage();
-        await other.goto(page.url());
-        await untilShown(other, "two");
-        await other.keyboard.type("done\n");
-        for (const tab of [page, other]) await untilState(tab, "Succeeded");
+        const tabs = [page];
+        // A browser has six connections to a host, whatever the proxy does with the prefix.
+        while (tabs.length < (prefix === "kept" ? 7 : 2)) {
+          const tab = await page.context().newPage();
+          await tab.goto(page.url());
+          await untilShown(tab, "two");
+          tabs.push(tab);
+        }
+        await tabs.at(-1).keyboard.type("done\n");
+        for (const tab of tabs) await untilState(tab, "Succeeded");
 
         await page.goto(`${link}/settings`);
         await page.waitForURL(`${link}/settings/instance`);
